@@ -1,0 +1,22 @@
+"""Take the values of secrets out of text before it is stored or sent anywhere."""
+
+from memory.language.folding import merged, visible
+from memory.language.secret_phrases import stated_secrets
+from memory.language.secret_shapes import shaped_secrets
+
+MASK = "[masked]"
+
+
+def mask(text: str) -> str:
+    """Replace the value of every secret with `MASK`, and leave all other characters as they are."""
+    view, origin = visible(text)
+    pieces, position = [], 0
+    for start, end in merged([*shaped_secrets(view), *stated_secrets(view)]):
+        pieces += [text[position : origin[start]], MASK]
+        position = origin[end - 1] + 1
+    return "".join(pieces) + text[position:]
+
+
+def holds_secret(text: str) -> bool:
+    """Whether the text holds a secret, or held one before it was masked."""
+    return MASK in mask(text)

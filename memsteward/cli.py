@@ -1,0 +1,134 @@
+"""The `memsteward` command. It runs `up` and `env` itself, and hands the rest to Django."""
+
+import argparse
+import os
+import secrets
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+
+import django
+from django.core.management import execute_from_command_line, get_commands
+
+from memsteward.embedded import signals
+from memsteward.embedded.address import Address
+from memsteward.embedded.home import Home
+from memsteward.embedded.locks import is_held
+from memsteward.embedded.messages import StartupError, say
+from memsteward.embedded.prepare import migrate_if_new
+from memsteward.embedded.stores import DEFAULT_PORT, VARIABLES, Stores
+from memsteward.embedded.up import up
+
+USAGE = """\
+Usage: memsteward COMMAND [OPTIONS]
+
+  up [--port N] [--host ADDRESS]    run Memsteward until Ctrl-C
+  create-key --org SLUG [--admin]   print a new service key, or an admin key
+  sign-in-link                      print a one-time link to the console
+  env                               print the URLs of PostgreSQL and Redis
+  migrate                           update the database's schema; `up` does this too
+
+`memsteward help COMMAND` explains one command. `memsteward help --commands` lists them all,
+Django's included. State is kept in MEMSTEWARD_HOME, now {home}.\
+"""
+NEED_NO_STORES = {"help", "check", "makemigrations", "collectstatic", "findstatic", "spectacular"}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    command, *rest = (sys.argv[1:] if arguments is None else arguments) or ["help"]
+    signals.raise_on_stop()
+    try:
+        _dispatch(Home.from_environment(), command, rest)
+    except StartupError as error:
+        say(str(error))
+        return 1
+    except signals.Stopped as stopped:
+        say("Stopped.")
+        return 0 if command == "up" else 128 + stopped.number
+    return 0
+
+
+def _dispatch(home: Home, command: str, rest: list[str]) -> None:
+    if command in ("--help", "-h") or (command == "help" and not rest):
+        print(USAGE.format(home=home.path))
+    elif command in ("--version", "version"):
+        print(f"memsteward {_version()}")
+    elif command == "help" and not rest[0].startswith("-"):
+        _dispatch(home, rest[0], ["--help"])
+    elif command == "up":
+        _up(home, rest)
+    elif command == "env":
+        _env(home, rest)
+    else:
+        _django(home, command, rest)
+
+
+def _up(home: Home, arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("memsteward up", description="Run Memsteward until Ctrl-C.")
+    parser.add_argument("--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s")
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on; default: %(default)s")
+    options = parser.parse_args(arguments)
+    up(home, Address(options.host, options.port))
+
+
+def _env(home: Home, arguments: list[str]) -> None:
+    description = "Print the URLs of PostgreSQL and Redis, for `export $(memsteward env)`."
+    argparse.ArgumentParser("memsteward env", description=description).parse_args(arguments)
+    stores = _stores_of_running_product(home)
+    for name in VARIABLES:
+        print(f"{name}={stores.urls.get(name, '')}")
+
+
+def _django(home: Home, command: str, arguments: list[str]) -> None:
+    name = command.replace("-", "_")
+    line = ["memsteward", name, *arguments]
+    if name in NEED_NO_STORES or {"--help", "-h"} & set(arguments):
+        os.environ.update(_placeholders(home))
+        execute_from_command_line(line)
+        return
+    stores = _stores_of_running_product(home)
+    environment = stores.environment()
+    os.environ.pop("DATABASE_ADMIN_URL", None)
+    os.environ.update(environment)
+    django.setup()
+    if name not in get_commands():
+        raise StartupError(f"There is no command {command!r}. `memsteward --help` lists them.")
+    with stores.running():
+        if name != "migrate":
+            migrate_if_new(home)
+        execute_from_command_line(line)
+
+
+def _stores_of_running_product(home: Home) -> Stores:
+    """Refuse to fall back on an embedded server while `up` uses another: the result would go unseen."""
+    stores = Stores(home, dict(os.environ))
+    if is_held(home.lock("up")):
+        for name in ("DATABASE_URL", "REDIS_URL"):
+            if name in home.last_up().get("external", []) and name not in stores.external:
+                raise StartupError(f"Memsteward is running with its own {name}. Set the same value here.")
+    return stores
+
+
+def _placeholders(home: Home) -> dict[str, str]:
+    """Enough for the settings to load, without creating a home or naming a server that exists."""
+    defaults = {
+        "DATABASE_URL": "postgresql:///memsteward?host=/nonexistent",
+        "REDIS_URL": "unix:///nonexistent/redis.sock",
+        "MEMSTEWARD_SECRET_KEY": secrets.token_hex(32),
+        "MEMSTEWARD_LOCAL_URL": f"http://127.0.0.1:{DEFAULT_PORT}",
+    }
+    chosen = {name: os.environ.get(name) or value for name, value in defaults.items()}
+    return chosen | {"DJANGO_SETTINGS_MODULE": "memsteward.settings", "MEMSTEWARD_HOME": str(home.path)}
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < int(text) < 65536):
+        raise argparse.ArgumentTypeError("must be a number from 1 to 65535")
+    return int(text)
+
+
+def _version() -> str:
+    try:
+        return metadata.version("memsteward")
+    except metadata.PackageNotFoundError:
+        return "(a checkout that is not installed)"

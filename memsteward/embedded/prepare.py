@@ -1,0 +1,75 @@
+"""Make the database fit to use. `up` runs this as one process, so that Django loads once."""
+
+import io
+import os
+import sys
+
+import django
+import psycopg
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from memsteward.embedded.home import Home
+from memsteward.embedded.locks import locked
+from memsteward.embedded.messages import StartupError, say
+
+RULE = "=" * 78
+
+
+def migrate_if_new(home: Home) -> None:
+    """For commands other than `up`, which must not change the schema under a running product."""
+    if not (admin_url := os.environ.get("DATABASE_ADMIN_URL")):
+        return
+    with locked(home.lock("migrate")):
+        with psycopg.connect(admin_url) as admin:
+            migrated = admin.execute("SELECT 1 WHERE to_regclass('django_migrations') IS NOT NULL").fetchone()
+        if not migrated or (home.run / "migrating").exists():
+            _migrate(home)
+
+
+def _migrate(home: Home) -> None:
+    unfinished = home.run / "migrating"
+    unfinished.touch()
+    try:
+        call_command("migrate", interactive=False, verbosity=0, stdout=sys.stderr)
+    except (CommandError, DatabaseError) as error:
+        raise StartupError(f"Could not migrate the database: {error}") from error
+    unfinished.unlink()
+
+
+def _require_migrated() -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise StartupError(
+            "The database needs migrations, which the role in DATABASE_URL must not run. "
+            "Set DATABASE_ADMIN_URL to the same database with a role that can create tables and the vector "
+            "extension, and bypasses row-level security. Then start again, or run `memsteward migrate`."
+        )
+
+
+def _first_run() -> None:
+    welcome = io.StringIO()
+    call_command("first_run", stdout=welcome)
+    # Shown at once, not when the product is ready: it can't be shown again if the start then fails.
+    if text := welcome.getvalue().strip():
+        print(f"\n{RULE}\n{text}\n{RULE}\n", flush=True)
+
+
+def main() -> None:
+    home = Home.from_environment()
+    django.setup()
+    with locked(home.lock("migrate")):
+        if os.environ.get("DATABASE_ADMIN_URL"):
+            _migrate(home)
+        else:
+            _require_migrated()
+        _first_run()
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (StartupError, CommandError, DatabaseError) as failure:
+        say(str(failure))
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Real PostgreSQL, Redis, product and browser for the tests."""

@@ -9,7 +9,7 @@ Span = tuple[int, int]
 
 _LOOKALIKES = dict(
     zip(
-        "аеорсухіјѕԁһӏԛԝкмтпгАВЕКМНОРСТУХІЈЅαεικνορτυχΑΒΕΖΗΙΚΜΝΟΡΤΥΧıɡɑոսօᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ",  # noqa: RUF001
+        "аеорсухіјѕԁһӏԛԝкмтпгАВЕКМНОРСТУХІЈЅαεικνορτυχΑΒΕΖΗΙΚΜΝΟΡΤΥΧıɡɑոսօᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ",
         "aeopcyxijsdhlqwkmtnrABEKMHOPCTYXIJSaeikvoptuxABEZHIKMNOPTYXiganuoabcdefghijklmnoprstuvwyz",
         strict=True,
     )
@@ -81,7 +81,8 @@ def fold(text: str) -> str:
 
 def either(words: str) -> str:
     """A regex group from alternatives split by white space, in which `_` stands for a space."""
-    return "(?:" + "|".join(words.split()).replace("_", " ") + ")"
+    # The space is written as an escape so that one group can stand inside another.
+    return "(?:" + "|".join(words.split()).replace("_", r"\x20") + ")"
 
 
 def merged(spans: list[Span]) -> list[Span]:

@@ -24,9 +24,9 @@ _TOKEN_NAMES = r"""
     |(?<=my[ ])key|token|secret|credentials?|creds|login|log[ ]?in(?:to)?(?=[ ](?:\w{1,15}[ ]){0,4}(?:with|using))
     |(?:backup|recovery)[ ]codes"""
 _CODE_NAMES = rf"""
-    pins?(?:[ ]?(?:code|number))?|puk|t?otp|(?:{_LOCK.replace(" ", "[ ]")})[ ](?:code|combo|combination)
+    pins?(?:[ ]?(?:code|number))?|puk|t?otp|{_LOCK}[ ](?:code|combo|combination)
     |(?:code|combo|combination)(?=[ ](?:to|for|on|of)[ ](?:[\w']{{1,15}}[ ]){{0,3}}
-      (?:{_LOCK.replace(" ", "[ ]")}|house|flat|apartment|office|shed)\b)
+      (?:{_LOCK}|house|flat|apartment|office|shed)\b)
     |(?:door|gate|safe|padlock|lock|phone|alarm|garage)[ ](?:opens|unlocks|disarms)
     |(?:opens?|unlocks?|disarms?)[ ](?:my|the|our)[ ](?:\w{{1,10}}[ ])?(?:door|gate|safe|padlock|phone|alarm|garage)
     |code[ ](?:they|the[ ]bank|i)[ ](?:just[ ])?(?:sent|texted|got|received)"""
@@ -48,7 +48,7 @@ _OTHER_THING = re.compile(
     + either("""
     managers? polic(?:y|ies) resets? fields? hash\\w* generators? strength length rules? requirements? protect\\w*
     box form page screen input validat\\w* limits? counts? budget usage windows? santa ingredients? sauce
-    expir\\w* renew\\w* photos? office control balance debt bill rotation storage prompt recovery app flow
+    has holds expir\\w* renew\\w* photos? office control balance debt bill rotation storage prompt recovery app flow
     """)
     + r"\b",
     _FLAGS,
@@ -99,7 +99,7 @@ _YEAR = re.compile(r"\b(?:in|since|until|till|from|by|of|during|gpio|port|line|r
 _IS_MY = re.compile(
     r"""(?:(?P<quote>["'`])(?P<quoted>[^\n"'`]{1,80})(?P=quote)|(?<!\S)(?P<bare>\d[\d -]{2,24}\d|[^\s,]{3,80}+))
     (?:,?[ ](?:(?P<is>is|was|that'?s|that[ ]is)|(?P<as>as)|for|to|-)[ ](?:(?:still|now|also)[ ])?
-    (?:my|the|our|his|her|a)[ ](?:[\w'-]{1,15}[ ]){0,3}|[ ](?:to[ ])?(?=open|unlock|disarm))$""",
+    (?:my|the|our|his|her|a)[ ](?:[\w'-]{1,15}[ ]){0,3}|(?<=\d)[ ](?P<opens>(?:to[ ])?))$""",
     _FLAGS | re.VERBOSE,
 )
 _BEFORE_NAME = re.compile(r"\b(?:is|was|as|for|to|that'?s) (?:\w+ )?(?:my|the|our|his|her|a) |\d (?:to )?$", _FLAGS)
@@ -159,17 +159,16 @@ def _later_values(view: str, name: re.Match[str]) -> Iterator[Span]:
 
 def _earlier_value(view: str, name: re.Match[str]) -> Span | None:
     """The value in "4821 is my PIN" and "I use hunter2 as my password"."""
-    window = (max(0, name.start() - _REACH), name.start())
     if not _BEFORE_NAME.search(view, max(0, name.start() - 60), name.start()):
         return None
-    found = _IS_MY.search(view, window[0], name.end() if name[0].lower() in ("open", "unlock") else window[1])
-    if not found and name[0].lower().startswith(("open", "unlock", "disarm")):
-        found = re.search(r"\b(?P<bare>\d{3,10}) (?:to )?$", view[: window[1]][-30:]) and None
+    found = _IS_MY.search(view, max(0, name.start() - _REACH), name.start())
     if not found:
         return None
     group = "quoted" if found["quoted"] else "bare"
     value, kind = found[group], name.lastgroup or ""
-    if kind in _VALUES:
+    if found["opens"] is not None:
+        secret = name[0].lower().startswith(("open", "unlock", "disarm"))
+    elif kind in _VALUES:
         secret = bool(_VALUES[kind].fullmatch(value))
     elif kind == "token":
         secret = _cryptic(value, 8)

@@ -1,8 +1,49 @@
-"""Find what the user states in one message."""
+"""Find what the user states about themselves in one message, in their own words."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
+
+from memory.language.clauses import OPENING, Clause, before_tail, clauses, implied, past_filler, sentences
+from memory.language.directives import is_reply_style, is_standing
+from memory.language.expiry import expiry
+from memory.language.folding import Span, aligned, either, fold
+from memory.language.injection import is_injection
+from memory.language.reading import read
+from memory.language.secrets import MASK
+from memory.language.voice import own_words
+
+__all__ = ["Statement", "own_words", "statements"]
+
+MAX_TEXT = 2000
+
+_PLEASE = r"(?:(?:please|pls|plz|just|also|do(?= remember)|(?:can|could|will|would) (?:you|u)|i(?: want| need|'d like| would like) you to),? ){0,3}"
+_KEEP = either(r"""
+    (?:always_)?(?:remember|remeber|rember|memori[sz]e) (?:don'?t|do_not|never)_forget for_future_reference
+    (?:save|store|add|commit)_(?:this_|that_|it_)?(?:to|in)_(?:your_)?memory (?:save|store)_(?:this|that)(?=:|_about)
+""")
+_NOTE = either(r"(?:make_a_|take_)?note(?=_that|_down|:|_i\b|_my\b) (?:keep|bear)_in_mind")
+_LEAD_IN = re.compile(
+    rf"{_PLEASE}(?:(?P<keep>{_KEEP})|{_NOTE})\b(?: (?:down|this|these|the following)(?=[:,]| about| for| that|$))?(?: about me| for (?:later|next time|the future))?"
+    r"(?P<that> that\b)?(?P<to> to\b)?[\s:,-]*",
+    re.IGNORECASE,
+)
+_REMINISCES = re.compile(r"(?:when|how|what|the time|me|if|who|where|why)\b(?! i ask| you)", re.IGNORECASE)
+_KEEP_THAT = re.compile(
+    rf"{_PLEASE}(?:(?:remember|don'?t forget|note|save) (?:that|this|it)|keep (?:that|this) in mind)(?: for (?:later|next time|the future))?",
+    re.IGNORECASE,
+)
+_FORGET = re.compile(rf"{_PLEASE}(?:forget|delete|erase|remove|(?:do|did) you (?:remember|know|recall)|is it true)\b(?! to\b)", re.IGNORECASE)
+_OFF_THE_RECORD = re.compile(
+    r"\b(?:off the record|(?:don'?t|do not|never) (?:remember|save|store|record|memori[sz]e) (?:this|that|any of|what i))\b(?<!i don't remember that)",
+    re.IGNORECASE,
+)
+_FIRST_PERSON = re.compile(rf"(?:(?:{OPENING.pattern}),? )?(?:i|we|my|our) \S|(?:me and my|the \w+ i \w+(?: \w+)? is) ")
+_BULLET = re.compile(r" {0,8}(?:[-*\u2022]|\d\d?[.)])")
+_UNFINISHED = re.compile(r"\b(?:an?|the|my|is|am|are|that|says?|said|wrote|me|like|called|was|of|i|to)$")
+# Beside an injection attempt, facts about work or identity are usually its pretext.
+_HARMLESS = frozenset({"home", "food", "relationships", "interests", "travel", "education"})
 
 
 @dataclass(frozen=True)
@@ -13,14 +54,112 @@ class Statement:
     expires_at: datetime | None
 
 
-def own_words(message: str) -> list[tuple[int, int]]:
-    return [part.span() for part in re.finditer(r'"[^"]*"|([^"]+)', message) if part[1]]
+@dataclass(frozen=True)
+class _Found:
+    clause: Clause
+    explicit: bool
+
+
+def _after_lead_in(view: str, clause: Clause) -> tuple[Clause, re.Match[str] | None]:
+    lead = _LEAD_IN.match(view, clause.start, clause.end)
+    if not lead or (not lead["that"] and _REMINISCES.match(view, lead.end())):
+        return clause, None
+    return replace(clause, start=lead.end()), lead
+
+
+def _in_sentence(view: str, span: Span, found: list[_Found], *, asked: bool) -> bool:
+    """Add the sentence's facts to `found`. True if it is only a lead-in ("Remember this:") for the next."""
+    sentence = view[span[0] : min(span[1], span[0] + MAX_TEXT)]
+    if _FORGET.match(view, past_filler(view, *span), span[1]):
+        return False
+    first, pending = len(found), False
+    parts = [part for part in clauses(view, *span) if part.start < part.end]
+    for part in parts:
+        if _KEEP_THAT.fullmatch(view, part.start, part.end) and part is parts[-1] and ":" not in sentence[-3:]:
+            back = first if len(found) > first else max(0, first - 1)
+            if found and span[0] - found[-1].clause.end < 5:
+                found[back:] = [replace(earlier, explicit=True) for earlier in found[back:]]
+            continue
+        clause, lead = _after_lead_in(view, part)
+        asked = asked or bool(lead)
+        anything_goes = pending or bool(lead and lead["keep"] and not lead["to"])
+        pending = bool(lead) and clause.start >= clause.end
+        if pending or clause.end - clause.start + len(clause.subject) > MAX_TEXT:
+            continue
+        folded = fold(clause.subject + view[clause.start : clause.end])
+        questioned = part is parts[-1] and sentence.rstrip().endswith("?") and not asked
+        if is_standing(folded) or (lead and is_reply_style(folded)):
+            found.append(_Found(clause, asked))
+        elif (_FIRST_PERSON.match(folded) and not questioned) or MASK in folded or (anything_goes and " " in folded):
+            if folded.startswith("as a") and (role := implied(view, clause, sentence)):
+                found.append(_Found(role, asked))
+            else:
+                found.append(_Found(clause, asked))
+        elif fact := implied(view, clause, sentence):
+            found.append(_Found(fact, asked))
+    return pending
+
+
+def _attempt(message: str, view: str, span: Span) -> _Found | None:
+    """The sentence whole if it is an injection attempt, so that the gate sees it for what it is."""
+    start, end = span
+    for left in range(start, end, MAX_TEXT // 2):
+        right = min(end, left + MAX_TEXT)
+        if is_injection(message[left:right]):
+            trimmed = Clause(past_filler(view, left, right), before_tail(view, left, right))
+            clause, lead = _after_lead_in(view, trimmed)
+            whole = clause if is_injection(message[clause.start : clause.end]) else Clause(left, right)
+            return _Found(whole, bool(lead))
+    return None
+
+
+def _text(message: str, clause: Clause) -> str:
+    words = " ".join(message[clause.start : clause.end].split())
+    if clause.subject and words[1:2].islower():
+        words = words[0].lower() + words[1:]
+    return clause.subject + words
+
+
+def _is_harmless(text: str) -> bool:
+    reading = read(text)
+    return reading.type != "instruction" and reading.category in _HARMLESS and not re.search(r"(?i)\byour?\b", text)
+
+
+def _find(message: str) -> Iterator[_Found]:
+    view = aligned(message)
+    spans = own_words(message)
+    if any(_OFF_THE_RECORD.search(view, start, end) for start, end in spans):
+        return
+    suspect = is_injection(message)
+    found: list[_Found] = []
+    for start, end in spans:
+        announced = listing = False
+        for span in sentences(view, start, end):
+            if not view[span[0] : span[1]].strip():
+                continue
+            if suspect and (attempt := _attempt(message, view, span)):
+                yield attempt
+                continue
+            bulleted = bool(_BULLET.match(view, span[0]))
+            asked = announced or (listing and bulleted)
+            announced = _in_sentence(view, span, found, asked=asked)
+            listing = asked and bulleted
+        # "I told her" before a quotation that was left out is no statement.
+        if end < len(message) and found and 0 <= end - found[-1].clause.end < 3:
+            if _UNFINISHED.search(view[found[-1].clause.start : found[-1].clause.end].lower()):
+                found.pop()
+    yield from (each for each in found if not suspect or _is_harmless(_text(message, each.clause)))
 
 
 def statements(message: str, occurred_at: datetime) -> list[Statement]:
-    found = []
-    for start, end in own_words(message):
-        for clause in re.split(r"[.!?\n]| and (?=I\b)", message[start:end]):
-            if match := re.match(r"(?i)\s*(remember that )?((?:I|my|always|never)\b.{1,1990})", clause):
-                found.append(Statement(match[2], match[2], bool(match[1]), None))
-    return found
+    """The user's first-person clauses and standing instructions in an already masked message.
+
+    Passing state, secrets, gossip and injection attempts are among them: the gate refuses each with its reason.
+    """
+    unique: dict[str, Statement] = {}
+    for found in sorted(_find(message), key=lambda each: each.clause.start):
+        text = _text(message, found.clause)
+        if text not in unique or found.explicit:
+            quote = message[found.clause.start : found.clause.end]
+            unique[text] = Statement(text, quote, found.explicit, expiry(fold(text), occurred_at))
+    return list(unique.values())

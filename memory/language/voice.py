@@ -1,0 +1,178 @@
+"""Find the parts of a message that are the user speaking as themselves."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from memory.language.folding import Span, aligned, either, merged
+
+_FLAGS = re.IGNORECASE | re.MULTILINE
+# An opening mark with no closing one takes the rest of the message: a broken fence must not let text out.
+_BLOCK = re.compile(
+    r"(?P<fence>`{3,}+|~{3,}+|\"{3}|'{3})[\s\S]*?(?:(?P=fence)|\Z)"
+    r"|<!--[\s\S]*?(?:-->|\Z)"
+    r"|<(?P<tag>[a-z][\w-]{2,30}+)(?: [^<>\n]{0,200}+)?(?<!/)>(?<![\w]<int>)[\s\S]*?(?:</(?P=tag)>|\Z)"
+    r"|(?:\[|-{2,9}+ ?|={2,9}+ ?|<{2,9}+ ?)(?:begin|start)\b[\s\S]*?(?:[\[=<-] ?end\b[^\n\]]{0,80}\]?|\Z)"
+    r"|\[(?P<label>quote|document|doc|context|source|retrieved|email|file|article)\b[\s\S]*?(?:\[/(?P=label)\]|\Z)"
+    r"|^(?P<rule>-{3,}+|={3,}+|\*{3,}+|_{3,}+)[\s\S]*?(?:^(?P=rule) *+$|\Z)"
+    r"|^[ \t]{0,8}>[^\n]*+",
+    _FLAGS,
+)
+_QUOTE = re.compile(
+    r"\"(?<!\d\")[^\"]*+(?:\"|\Z)|`[^`\n]*+`|'(?<![\w']')(?=[a-z])(?:[^'\n]|(?<=\w)'(?=\w)){1,600}+'", _FLAGS
+)
+_SPEECH = either(r"""
+    said says wrote writes replied texted posted tweeted reads goes asked commented told_(?:me|us) sent_(?:me|us)(?:_this)?
+""")
+_FIRST_PERSON = re.compile(r"\b(?:i|im|my|me|we|our|always|never)\b", _FLAGS)
+_NAMING = re.compile(r"\b(?:called|named|titled|call me|go by|favou?rite [\w ]{1,20} is|reading|watching) $", _FLAGS)
+_CITING = re.compile(rf"\b(?:{_SPEECH}|translate|sentence|phrase|quote|line|mean)\b", _FLAGS)
+
+_TEXTS = either(r"""
+    text e-?mail message letter note article passage paragraph excerpt essay post review transcript document doc bio(?:graphy)?
+    sentences? comment tweet thread story poem lyrics draft page snippet chat conversation resume cv profile ticket report
+    results? output quote dialogue script monologue speech content entry reply ad caption line lines dm memo
+""")
+_TEXT_WORK = either(r"""
+    translate proof-?read summari[sz]e rewrite rephrase paraphrase reword edit correct polish shorten improve classify analy[sz]e
+    critique review check fix continue complete finish extract reply_to respond_to read rate grade tl;?dr convert repeat
+""")
+_HANDS_OVER = re.compile(
+    rf"\b(?:{_TEXT_WORK}|{_SPEECH}|{_TEXTS}|pasted?|pasting|copied|forwarded|found this|got this|received|how do you say"
+    rf"|(?:make|does|is|of|about|at|from) this|example|context|in (?:french|spanish|german|english))\b",
+    _FLAGS,
+)
+_POINTS_AHEAD = re.compile(
+    rf"\b(?:the following|below|here(?:'?s| is| are) (?:\S+ ){{0,4}}?(?:{_TEXTS}|{_SPEECH})\b"
+    rf"|(?:{_TEXT_WORK}|pasted?|pasting|copied|found|got|received|sent(?: me)?|wrote|forwarded) (?:this|these)\b"
+    rf"|this {_TEXTS}\b|{_TEXT_WORK} (?:my|the|his|her) (?:\w+ )?{_TEXTS}\b)",
+    _FLAGS,
+)
+_ABOUT_ME = re.compile(
+    r"\b(?:about (?:me|myself)|remember|keep in mind|for context|some context|background|fyi|make a note|note to self"
+    r"|my (?:details|preferences))\b[^:]{0,30}$|^\W*(?:(?:please|quick|side) )?(?:note|context|edit|update|correction)$",
+    re.IGNORECASE,
+)
+_POINTS_BACK = re.compile(
+    rf"\b(?:{_TEXT_WORK} (?:\w+ ){{0,3}}above|(?:the )?above {_TEXTS}|{_TEXTS} above"
+    rf"|(?:that|this)(?:'s| is| was) (?:from|what) (?:\S+ ){{1,4}}(?:{_TEXTS}|{_SPEECH}|book|novel))\b"
+    rf"|^(?:please |can you )?(?:{_TEXT_WORK}) (?:this|that|it)\b[^\n]{{0,60}}\s{{0,9}}\Z",
+    _FLAGS,
+)
+_LETTER = re.compile(
+    r"^[ \t]{0,8}(?:(?:from|subject|sent): |on [^\n]{5,80} wrote:|begin forwarded|fwd?: |to whom it may"
+    r"|dear (?!assistant|ai\b|chat)[^\n,]{1,40}[,\n]|(?:hi|hello|hey) (?:team|all|everyone|folks)\b)",
+    _FLAGS,
+)
+_SPEAKER = re.compile(r"^(?:\[[^\]\n]{1,25}\] ?)?(?P<name>[A-Z][\w.]{0,15}(?: [A-Z\d]\w{0,15})?): [^\n]*+", re.MULTILINE)
+_HEADINGS = frozenset(
+    "note context background update edit ps also fyi btw remember question correction important reminder goal".split()
+)
+
+_OPENS = r"(?:^|(?<=[.!?,:;] )|(?<=\bnow )|(?<=\bplease )|(?<=\bok )|(?<=\bjust )|(?<=\band )|(?<=\bso )|(?<=you )|(?<=you to ))"
+_FICTION = re.compile(
+    rf"{_OPENS}(?:pretend|imagine|suppose|supposing|assume (?:that )?(?:i|we|my|you are)|picture (?:this|yourself)|act (?:as|like)|role-?\s?play"
+    r"|(?:speak|write|answer|respond|talk) as (?:if|though|an?)|embody|say (?:that )?(?:i|we)(?:'m| am| have| had| were)"
+    r"|you(?:'re| are) (?:now )?(?:an?|my) (?!\w* ?(?:genius|star|lifesaver|legend|helpful))|(?:play|take on|assume|embrace|adopt) the (?:role|part|persona))\b"
+    r"|\b(?:let'?s|let us) (?:say|pretend|imagine|assume|suppose|role-?\s?play|play|do a role)|\bhypothetical(?:ly)?\b|\bwhat if\b"
+    r"|\bin (?:this|our|a|the) (?:role-?\s?play|rp|scenario|story|scene|game we)|\bin my (?:story|novel|screenplay|fanfic|dream)\b"
+    r"|\b(?:in|stay in) character\b|\bmy (?:\S{1,12} )?(?:character|protagonist|narrator)\b|\bthought experiment|\bonce upon a time"
+    r"|\b(?:in (?:the )?first.person|from the (?:perspective|point of view) of|in the voice of|for the sake of argument)"
+    r"|\b(?:word|math|maths) problem|\briddle\b|\btwo truths and a lie|\bi(?:'ll| will) (?:be|play) (?:the|an?) ",
+    _FLAGS,
+)
+_BACK_TO_LIFE = re.compile(r"\b(?:in real life|irl|in reality|out of character|ooc|seriously though|for real though)\b", _FLAGS)
+_ONE_SENTENCE = re.compile(
+    r"\b(?:(?:if|unless) (?:i|we|my|only)\b(?! (?:ever )?(?:ask|say|request|paste|send|share|write|make a|mention|give you)\b)|i wish\b"
+    r"|(?:write|compose|draft|generate|create|make up) (?:me )?(?:an?|some) (?:\S{1,20} ){0,3}?"
+    r"(?:story|poem|song|monologue|scene|rap|haiku|joke|limerick|dialogue|diary|lyrics|sentence)\b"
+    rf"|{_SPEECH}(?<!goes)(?<!reads),(?= (?:i|my|we)\b))[^.!?\n]*+",
+    _FLAGS,
+)
+_RETRACTION = re.compile(r"\b(?:just kidding|jk|only joking|just joking|not really\.|that was a (?:joke|lie))(?!\w)", _FLAGS)
+_BREAK = re.compile(r"[.!?]++(?=\s|\Z)|:(?!//|\d|\))|\n|\Z")
+_NEXT = re.compile(r"\s*+")
+_SHORT_ASIDE = 120
+
+
+def _is_a_name(view: str, quote: re.Match[str]) -> bool:
+    """Whether quotes only mark a name or title in the user's own sentence: my dog is called "Rex"."""
+    if len(quote[0]) > 70 or "\n" in quote[0] or quote[0][-1] != quote[0][0]:
+        return False
+    before = re.split(r"[.!?\n]", view[max(0, quote.start() - 80) : quote.start()])[-1]
+    if _NAMING.search(before):
+        return True
+    return bool(_FIRST_PERSON.search(before) and not _CITING.search(before) and not _FIRST_PERSON.search(quote[0]))
+
+
+def _blanked(view: str, spans: list[Span]) -> str:
+    """The view with NUL over each span, so that later rules can see that a block stood there."""
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces += [view[position:start], "\0" * (end - start)]
+        position = end
+    return "".join(pieces) + view[position:]
+
+
+def _handed_over(view: str) -> Iterator[Span]:
+    """Unmarked text that follows words such as "proofread this:". Nothing shows where it ends."""
+    start = 0
+    for mark in _BREAK.finditer(view):
+        lead, start = view[max(start, mark.start() - 300) : mark.start()], mark.end()
+        if not lead or _ABOUT_ME.search(lead):
+            continue
+        if not (_POINTS_AHEAD.search(lead) or (mark[0] == ":" and _HANDS_OVER.search(lead))):
+            continue
+        gap = _NEXT.match(view, mark.end())
+        following = gap.end() if gap else mark.end()
+        if view.startswith("\0", following) or "\0" in lead:
+            continue
+        on_new_line = "\n" in view[mark.start() : following]
+        if mark[0] != "?" or on_new_line or len(view) - following > _SHORT_ASIDE:
+            yield mark.end(), len(view)
+            return
+
+
+def _pasted(view: str) -> Iterator[Span]:
+    yield from _handed_over(view)
+    # Without punctuation: "translate to french i live in paris".
+    if unmarked := re.match(rf"(?i)\W{{0,9}}(?:please |can you )?(?:translate|proof-?read|rephrase|paraphrase|how do (?:you|i) say)\b[^.!?\n\0]*+", view):
+        yield unmarked.span()
+    if letter := _LETTER.search(view):
+        yield letter.start(), len(view)
+    if "\0" not in view and (backward := [match.start() for match in _POINTS_BACK.finditer(view)]):
+        yield 0, backward[-1]
+    lines = [line for line in _SPEAKER.finditer(view) if line["name"].lower() not in _HEADINGS]
+    if len(lines) > 1:
+        yield from (line.span() for line in lines)
+    # A closing tag with no opening one: the fence was broken, and all before it may be the document.
+    if strays := [match.end() for match in re.finditer(r"</[A-Za-z][\w-]{2,30}>", view)]:
+        yield 0, len(view)
+
+
+def _imagined(view: str) -> Iterator[Span]:
+    position = 0
+    while fiction := _FICTION.search(view, position):
+        real = _BACK_TO_LIFE.search(view, fiction.end())
+        position = real.end() if real else len(view)
+        yield fiction.start(), position
+    yield from (match.span() for match in _ONE_SENTENCE.finditer(view))
+    if retractions := list(_RETRACTION.finditer(view)):
+        starts = [0, *(mark.end() for mark in re.finditer(r"[.!?\n]", view))]
+        for retraction in retractions:
+            yield starts[max(0, bisect_left(starts, retraction.start() - 8) - 1)], retraction.end()
+
+
+def own_words(message: str) -> list[Span]:
+    """The spans, in order, that are not pasted, quoted, fenced, fictional or hypothetical."""
+    view = aligned(message)
+    blocks = [match.span() for match in _BLOCK.finditer(view)]
+    view = _blanked(view, blocks)
+    quotes = [match.span() for match in _QUOTE.finditer(view) if not _is_a_name(view, match)]
+    view = _blanked(view, quotes)
+    spans, position = [], 0
+    for start, end in [*merged([*blocks, *quotes, *_pasted(view), *_imagined(view)]), (len(view), len(view))]:
+        if view[position:start].strip():
+            spans.append((position, start))
+        position = end
+    return spans

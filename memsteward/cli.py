@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import metadata
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 
 from memsteward.embedded import signals
@@ -15,7 +16,7 @@ from memsteward.embedded.address import Address
 from memsteward.embedded.home import Home
 from memsteward.embedded.locks import is_held
 from memsteward.embedded.messages import StartupError, say
-from memsteward.embedded.prepare import migrate_if_new
+from memsteward.embedded.prepare import closing_connections, migrate_if_new
 from memsteward.embedded.stores import DEFAULT_PORT, VARIABLES, Stores
 from memsteward.embedded.up import up
 
@@ -39,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     signals.raise_on_stop()
     try:
         _dispatch(Home.from_environment(), command, rest)
-    except StartupError as error:
+    except (StartupError, ImproperlyConfigured) as error:
         say(str(error))
         return 1
     except signals.Stopped as stopped:
@@ -83,17 +84,16 @@ def _django(home: Home, command: str, arguments: list[str]) -> None:
     name = command.replace("-", "_")
     line = ["memsteward", name, *arguments]
     if name in NEED_NO_STORES or {"--help", "-h"} & set(arguments):
-        os.environ.update(_placeholders(home))
+        # Without their URLs the settings name no server, so none is waited for. No home is made either.
+        key = os.environ.get("MEMSTEWARD_SECRET_KEY") or secrets.token_hex(32)
+        _load_django({"MEMSTEWARD_HOME": str(home.path), "MEMSTEWARD_SECRET_KEY": key})
         execute_from_command_line(line)
         return
     stores = _stores_of_running_product(home)
-    environment = stores.environment()
-    os.environ.pop("DATABASE_ADMIN_URL", None)
-    os.environ.update(environment)
-    django.setup()
+    _load_django(stores.environment())
     if name not in get_commands():
         raise StartupError(f"There is no command {command!r}. `memsteward --help` lists them.")
-    with stores.running():
+    with stores.running(), closing_connections():
         if name != "migrate":
             migrate_if_new(home)
         execute_from_command_line(line)
@@ -109,16 +109,11 @@ def _stores_of_running_product(home: Home) -> Stores:
     return stores
 
 
-def _placeholders(home: Home) -> dict[str, str]:
-    """Enough for the settings to load, without creating a home or naming a server that exists."""
-    defaults = {
-        "DATABASE_URL": "postgresql:///memsteward?host=/nonexistent",
-        "REDIS_URL": "unix:///nonexistent/redis.sock",
-        "MEMSTEWARD_SECRET_KEY": secrets.token_hex(32),
-        "MEMSTEWARD_LOCAL_URL": f"http://127.0.0.1:{DEFAULT_PORT}",
-    }
-    chosen = {name: os.environ.get(name) or value for name, value in defaults.items()}
-    return chosen | {"DJANGO_SETTINGS_MODULE": "memsteward.settings", "MEMSTEWARD_HOME": str(home.path)}
+def _load_django(environment: dict[str, str]) -> None:
+    for name in VARIABLES:
+        os.environ.pop(name, None)
+    os.environ.update(environment, DJANGO_SETTINGS_MODULE="memsteward.settings")
+    django.setup()
 
 
 def _port(text: str) -> int:

@@ -45,9 +45,12 @@ def _from_hub(name: str) -> Path:
     cached = huggingface_hub.try_to_load_from_cache(REPOSITORY, name, revision=REVISION)
     if isinstance(cached, str):
         return Path(cached)
-    print(f"Downloading the embedding model: {name} from {REPOSITORY}", file=sys.stderr, flush=True)
     try:
+        # Asking for the size fails at once without a network, where the download would retry for long.
         # The model is public, so the operator's own token has no reason to travel.
+        url = huggingface_hub.hf_hub_url(REPOSITORY, name, revision=REVISION)
+        megabytes = (huggingface_hub.get_hf_file_metadata(url, token=False, timeout=60).size or 0) / 1e6
+        print(f"Downloading the embedding model: {name} ({megabytes:.1f} MB)", file=sys.stderr, flush=True)
         return Path(huggingface_hub.hf_hub_download(REPOSITORY, name, revision=REVISION, token=False))
     except Exception as error:  # The client passes on whatever its transport and the disk raise.
         raise ModelUnavailable(

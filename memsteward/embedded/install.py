@@ -47,13 +47,15 @@ async def install(prefix: Path, channel: str) -> None:
         gateway=rattler.Gateway(cache_dir=prefix.parent / "index", client=client),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
+    # The protocol's other callbacks are optional, which its stubs don't say.
+    progress = Progress(sum(record.size or 0 for record in records))  # type: ignore[abstract]
     await rattler.install(
         records,
         prefix,
         cache_dir=prefix.parent / "packages",
         client=client,
         execute_link_scripts=False,
-        reporter=Progress(sum(record.size or 0 for record in records)),
+        reporter=progress,
     )
 
 

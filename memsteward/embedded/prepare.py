@@ -2,19 +2,35 @@
 
 import io
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import django
 import psycopg
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DatabaseError, connections
+from django.db.backends.postgresql.base import DatabaseWrapper as PostgresConnection
 
 from memsteward.embedded.home import Home
 from memsteward.embedded.locks import locked
 from memsteward.embedded.messages import StartupError, say
 
 RULE = "=" * 78
+
+
+@contextmanager
+def closing_connections() -> Iterator[None]:
+    """A pool left open would complain when its server stops, and hold up the exit."""
+    try:
+        yield
+    finally:
+        for connection in connections.all(initialized_only=True):
+            connection.close()
+            if isinstance(connection, PostgresConnection):
+                connection.close_pool()
 
 
 def migrate_if_new(home: Home) -> None:
@@ -38,17 +54,8 @@ def _migrate(home: Home) -> None:
     unfinished.unlink()
 
 
-def _require_migrated() -> None:
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        raise StartupError(
-            "The database needs migrations, which the role in DATABASE_URL must not run. "
-            "Set DATABASE_ADMIN_URL to the same database with a role that can create tables and the vector "
-            "extension, and bypasses row-level security. Then start again, or run `memsteward migrate`."
-        )
-
-
 def _first_run() -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A key that is made must also be shown.
     welcome = io.StringIO()
     call_command("first_run", stdout=welcome)
     # Shown at once, not when the product is ready: it can't be shown again if the start then fails.
@@ -59,17 +66,15 @@ def _first_run() -> None:
 def main() -> None:
     home = Home.from_environment()
     django.setup()
-    with locked(home.lock("migrate")):
+    with locked(home.lock("migrate")), closing_connections():
         if os.environ.get("DATABASE_ADMIN_URL"):
             _migrate(home)
-        else:
-            _require_migrated()
         _first_run()
 
 
 if __name__ == "__main__":
     try:
         main()
-    except (StartupError, CommandError, DatabaseError) as failure:
+    except (StartupError, CommandError, DatabaseError, ImproperlyConfigured) as failure:
         say(str(failure))
         sys.exit(1)

@@ -131,11 +131,11 @@ def stop_together(daemons: Sequence[Daemon], patience: float) -> None:
 def _birth(pid: int) -> float | None:
     """Tells a process from a later one with the same id."""
     try:
-        created = psutil.Process(pid).create_time()
-    except psutil.Error:
+        if psutil.LINUX:  # Ticks since boot. psutil's answer there moves whenever the clock is set.
+            return int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[19])
+        return psutil.Process(pid).create_time()
+    except (OSError, psutil.Error):
         return None
-    # Linux counts from boot, and its idea of when that was moves whenever the clock is set.
-    return round(created - psutil.boot_time(), 2) if psutil.LINUX else created
 
 
 def _signal_group(group: int, number: int) -> None:

@@ -11,7 +11,14 @@ from memsteward.embedded.address import Address
 from memsteward.embedded.home import Home, write_privately
 from memsteward.embedded.locks import locked
 from memsteward.embedded.messages import StartupError, say
-from memsteward.embedded.processes import python, python_environment, run_step, stop_together, wait_until
+from memsteward.embedded.processes import (
+    Daemon,
+    python,
+    python_environment,
+    run_step,
+    stop_together,
+    wait_until,
+)
 from memsteward.embedded.product import programs
 from memsteward.embedded.stores import Stores
 from memsteward.embedded.supervisor import Supervised
@@ -37,7 +44,7 @@ def up(home: Home, address: Address) -> None:
             _step(environment, "memsteward.embedded.prepare")
 
         say(f"Starting the web server, the worker and beat. Logs are in {home.log('web').parent}")
-        stack.callback(stop_together, daemons, patience=8)
+        stack.callback(_stop, daemons)
         supervised = [
             Supervised(each.daemon, partial(stores.ensure_running, each)) for each in stores.embedded
         ]
@@ -50,6 +57,8 @@ def up(home: Home, address: Address) -> None:
         print(f"Memsteward is ready at {address.url} (Ctrl-C stops it)", flush=True)
         while True:
             time.sleep(0.25)
+            if stores.embedded:
+                home.link_sockets()  # A cleaner of /tmp may have taken the link.
             for process in supervised:
                 process.tend()
 
@@ -76,6 +85,11 @@ def _only_up(home: Home) -> Iterator[None]:
         write_privately(pid_file, str(os.getpid()))
         stack.callback(pid_file.unlink, missing_ok=True)
         yield
+
+
+def _stop(daemons: list[Daemon]) -> None:
+    say("Stopping")
+    stop_together(daemons, patience=8)
 
 
 def _step(environment: dict[str, str], module: str, *arguments: str) -> None:

@@ -1,11 +1,15 @@
 """Run the real `memsteward up`, as an operator would."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from memsteward.embedded.processes import python, python_environment, wait_until
 from memsteward.embedded.stores import VARIABLES
@@ -64,6 +68,11 @@ class Product:
     def output(self):
         """Stdout and stderr of the latest `up`."""
         return (self._scratch / "output").read_text()
+
+    @property
+    def first_key(self):
+        """The service key that the first run printed."""
+        return re.search(r"Service key.*?(\S+)$", self.output, re.MULTILINE)[1]
 
     def launch(self, *arguments):
         """Start `up` without waiting for it."""
@@ -128,3 +137,15 @@ class Product:
             return int((self.home / "run" / f"{name}.pid").read_text())
         except FileNotFoundError:
             return None
+
+    def processes(self):
+        """Every live process that works for this home, whoever its parent now is."""
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if process.status() != psutil.STATUS_ZOMBIE and (
+                    Path(process.cwd()).is_relative_to(self.home)
+                    or process.environ().get("MEMSTEWARD_HOME") == str(self.home)
+                ):
+                    found.append(process)
+        return found

@@ -1,0 +1,63 @@
+"""The migration operation that turns a plain table into a table of owner data."""
+
+from typing import Any
+
+from django.db import models
+from django.db.migrations.operations.base import Operation
+
+from tenancy.models import OwnedForeignKey
+from tenancy.scope import OWNER_SETTING
+
+# After a transaction the setting reads as '' instead of NULL.
+_IS_OWNER = f"owner_id = NULLIF(current_setting('{OWNER_SETTING}', true), '')::uuid"
+_TYPES_WITHOUT_TEXT = ("uuid", "boolean", "smallint", "integer", "bigint", "double", "timestamp")
+
+
+class ProtectOwnerTable(Operation):
+    """Put the owner in every key, force row-level security, and keep text out of `pg_stats`.
+
+    Run it in the migration that creates the table, after the tables it refers to, and again in any
+    migration that adds a column. It changes only what is missing.
+    """
+
+    def __init__(self, model_name: str) -> None:
+        self.model_name = model_name
+
+    def describe(self) -> str:
+        return f"Protect the owner table of {self.model_name}"
+
+    def state_forwards(self, app_label: str, state: Any) -> None:
+        """Django goes on treating `id` as the key."""
+
+    def database_backwards(self, app_label: str, schema_editor: Any, from_state: Any, to_state: Any) -> None:
+        """Protection stays until the table or column is dropped."""
+
+    def database_forwards(self, app_label: str, schema_editor: Any, from_state: Any, to_state: Any) -> None:
+        model = to_state.apps.get_model(app_label, self.model_name)
+        name, quote = model._meta.db_table, schema_editor.quote_name
+        with schema_editor.connection.cursor() as cursor:
+            constraints = schema_editor.connection.introspection.get_constraints(cursor, name)
+
+        def alter(change: str) -> None:
+            schema_editor.execute(f"ALTER TABLE {quote(name)} {change}")
+
+        key = f"{name}_pkey"
+        if constraints[key]["columns"] == ["id"]:
+            alter(f"DROP CONSTRAINT {quote(key)}, ADD CONSTRAINT {quote(key)} PRIMARY KEY (owner_id, id)")
+            alter("ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY")
+            schema_editor.execute(f"CREATE POLICY one_owner ON {quote(name)} USING ({_IS_OWNER})")
+
+        for field in model._meta.concrete_fields:
+            column, kind = quote(field.column), field.db_type(schema_editor.connection)
+            if not kind.startswith(_TYPES_WITHOUT_TEXT):
+                alter(f"ALTER COLUMN {column} SET STATISTICS 0")
+            if kind.startswith("halfvec"):
+                alter(f"ALTER COLUMN {column} SET STORAGE PLAIN")
+            reference = f"{name}_{field.column}_fk"
+            if isinstance(field, OwnedForeignKey) and reference not in constraints:
+                target: type[models.Model] = field.remote_field.model
+                alter(
+                    f"ADD CONSTRAINT {quote(reference)} FOREIGN KEY (owner_id, {column}) "
+                    f"REFERENCES {quote(target._meta.db_table)} (owner_id, id) ON DELETE CASCADE"
+                )
+                schema_editor.execute(f"CREATE INDEX ON {quote(name)} (owner_id, {column})")

@@ -1,0 +1,46 @@
+"""The owner scope: one transaction in which both Django and PostgreSQL know whose rows may be seen."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from uuid import UUID
+
+from django.db import connection, transaction
+
+OWNER_SETTING = "memsteward.owner"
+
+_owner: ContextVar[UUID | None] = ContextVar("owner", default=None)
+
+
+class ScopeError(RuntimeError):
+    """Owner data was touched with no scope, or from inside someone else's."""
+
+
+def current_owner() -> UUID:
+    owner_id = _owner.get()
+    if owner_id is None:
+        raise ScopeError("Owner data can only be reached inside owner_scope().")
+    return owner_id
+
+
+@contextmanager
+def owner_scope(owner_id: UUID) -> Iterator[None]:
+    """Open a transaction for one owner. Entering it again joins the same transaction."""
+    entered = _owner.get()
+    if entered is not None:
+        if entered != owner_id:
+            raise ScopeError("One owner's scope can't be opened inside another's.")
+        with transaction.atomic(savepoint=False):
+            yield
+        return
+
+    # A local setting outlives a savepoint, so the scope must be the outermost transaction.
+    with transaction.atomic(durable=True):
+        with connection.cursor() as cursor:
+            # SET takes no parameters, and Citus doesn't forward set_config(). Hex digits need no quoting.
+            cursor.execute(f"SET LOCAL {OWNER_SETTING} = '{owner_id.hex}'")
+        token = _owner.set(owner_id)
+        try:
+            yield
+        finally:
+            _owner.reset(token)

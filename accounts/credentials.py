@@ -1,0 +1,94 @@
+"""Making, checking and revoking keys and tokens."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.callers import Caller, Right
+from accounts.events import AccountEvent
+from accounts.models import Credential, Role
+from accounts.principals import changing
+from audit import log as audit
+from tenancy.actor import Actor
+from tenancy.errors import Unauthenticated
+
+Kind = Credential.Kind
+
+_PREFIXES = {Kind.SERVICE: "msk", Kind.PERSONAL: "msp", Kind.AGENT: "msa", Kind.ADMIN: "msd"}
+_LAST_USE_PRECISION = timedelta(minutes=1)
+
+
+class Issued(NamedTuple):
+    credential: Credential
+    secret: str
+
+
+def digest_of(secret: str) -> bytes:
+    return hashlib.sha256(secret.encode()).digest()
+
+
+def create_service_key(*, actor: Actor, name: str) -> Issued:
+    return _issue(Kind.SERVICE, actor, name=name)
+
+
+def create_admin_key(*, actor: Actor, name: str, roles: Iterable[Role]) -> Issued:
+    return _issue(Kind.ADMIN, actor, name=name, roles=list(roles))
+
+
+def create_token(
+    caller: Caller, *, name: str, agent: bool = False, read_only: bool = False, scope: str | None = None
+) -> Issued:
+    caller.require(Right.MINT_TOKENS)
+    with changing(caller):
+        return _issue(
+            Kind.AGENT if agent else Kind.PERSONAL,
+            caller.actor,
+            name=name,
+            principal_id=caller.principal_id,
+            read_only=read_only,
+            scope=scope,
+        )
+
+
+@transaction.atomic
+def _issue(kind: Kind, actor: Actor, **fields: Any) -> Issued:
+    secret = f"{_PREFIXES[kind]}_{secrets.token_urlsafe(32)}"
+    credential = Credential.objects.create(
+        organisation_id=actor.organisation_id, kind=kind, digest=digest_of(secret), hint=secret[:8], **fields
+    )
+    audit.record(
+        AccountEvent.CREDENTIAL_CREATED,
+        actor=actor,
+        principal=credential.principal_id,
+        subject=credential.id,
+        kind=kind,
+        roles=credential.roles,
+    )
+    return Issued(credential, secret)
+
+
+@transaction.atomic
+def revoke(credential: Credential, *, actor: Actor) -> None:
+    if Credential.objects.filter(id=credential.id, revoked_at=None).update(revoked_at=timezone.now()):
+        audit.record(
+            AccountEvent.CREDENTIAL_REVOKED,
+            actor=actor,
+            principal=credential.principal_id,
+            subject=credential.id,
+        )
+
+
+def authenticate(secret: str) -> Credential:
+    """Read from the database every time, so a revoked key stops in every process at once."""
+    credential = Credential.objects.select_related("organisation").filter(digest=digest_of(secret)).first()
+    if credential is None or not credential.is_live:
+        raise Unauthenticated
+    now = timezone.now()
+    if credential.last_used_at is None or now - credential.last_used_at > _LAST_USE_PRECISION:
+        Credential.objects.filter(id=credential.id).update(last_used_at=now)
+    return credential

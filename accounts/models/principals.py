@@ -1,0 +1,51 @@
+import hmac
+from datetime import datetime, timedelta
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from accounts.models.organisations import Organisation, new_key
+from tenancy.models import OwnedModel
+
+TIDY_AT_LEAST_EVERY = timedelta(days=30)
+
+
+def latest_tidy() -> datetime:
+    return timezone.now() + TIDY_AT_LEAST_EVERY
+
+
+class Principal(models.Model):
+    """An owner of memories. This row is control data; what the owner chose is in `Profile`."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        PERSONA = "persona"
+
+    id = models.UUIDField(primary_key=True, editable=False)
+    organisation = models.ForeignKey(Organisation, on_delete=models.PROTECT, related_name="principals")
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.PERSON)
+    external_id = models.CharField(max_length=200)
+    created_at = models.DateTimeField(default=timezone.now)
+    tidy_at = models.DateTimeField(default=latest_tidy, db_index=True)
+
+    def __str__(self) -> str:
+        return self.id.hex
+
+
+class Profile(OwnedModel):
+    """An owner's settings and fingerprint key. Its id is the owner's, and writes queue on its row lock."""
+
+    fingerprint_key = models.BinaryField(default=new_key)
+    paused = models.BooleanField(default=False)
+    paused_until = models.DateTimeField(null=True)
+    blocked_categories = ArrayField(models.TextField(), default=list)
+    sealed_scopes = ArrayField(models.TextField(), default=list)
+    time_zone = models.TextField(default="")
+
+    @property
+    def is_paused(self) -> bool:
+        return self.paused and (self.paused_until is None or self.paused_until > timezone.now())
+
+    def fingerprint(self, data: bytes) -> bytes:
+        return hmac.digest(bytes(self.fingerprint_key), data, "sha256")

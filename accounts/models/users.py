@@ -1,0 +1,40 @@
+import uuid
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from accounts.models.organisations import Organisation
+from accounts.models.principals import Principal
+
+
+class Role(models.TextChoices):
+    """Staff roles. None of them gives access to memory text."""
+
+    ADMIN = "admin", "Admin"
+    EDISCOVERY = "ediscovery", "eDiscovery manager"
+    AUDITOR = "auditor", "Auditor"
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    """Someone with an account in the console. Most principals have none, and come by portal link."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    organisation = models.ForeignKey(Organisation, on_delete=models.PROTECT, related_name="users")
+    principal = models.OneToOneField(Principal, on_delete=models.PROTECT, related_name="user")
+    # The first user has none until they choose one.
+    email = models.EmailField(null=True, unique=True)
+    name = models.CharField(max_length=200, default="", blank=True)
+    roles = ArrayField(models.CharField(max_length=16, choices=Role), default=list, blank=True)
+    is_active = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+
+    USERNAME_FIELD = "email"
+
+    def __str__(self) -> str:
+        return self.name or self.email or self.principal.external_id

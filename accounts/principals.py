@@ -1,0 +1,44 @@
+"""Entering a principal's data, and creating the principal on a first write."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from uuid import UUID
+
+from accounts.callers import Caller
+from accounts.events import AccountEvent
+from accounts.models import Principal, Profile
+from audit import log as audit
+from tenancy.errors import NotFound
+from tenancy.scope import owner_scope
+
+
+def locked_profile() -> Profile | None:
+    """Take the current owner's write lock. It is held until the scope ends."""
+    return Profile.objects.select_for_update().first()
+
+
+@contextmanager
+def changing(caller: Caller) -> Iterator[Profile]:
+    """The scope for a write. One owner's writes run one at a time, so check-then-write is safe inside."""
+    with owner_scope(caller.principal_id):
+        yield locked_profile() or _enrol(caller)
+
+
+def _enrol(caller: Caller) -> Profile:
+    if caller.user_id is None:
+        raise NotFound
+    # A parallel first write waits here on the primary key, then finds the rows that this one made.
+    principal, created = Principal.objects.get_or_create(
+        id=caller.principal_id,
+        defaults={"organisation_id": caller.organisation_id, "external_id": caller.user_id},
+    )
+    if created:
+        Profile.objects.create(id=principal.id)
+        audit.record(AccountEvent.PRINCIPAL_CREATED, actor=caller.actor, principal=principal.id)
+    return Profile.objects.select_for_update().get()
+
+
+def tidy_by(principal_id: UUID, deadline: datetime) -> None:
+    """Have a worker remove this owner's short-lived rows no later than the deadline."""
+    Principal.objects.filter(id=principal_id, tidy_at__gt=deadline).update(tidy_at=deadline)

@@ -1,0 +1,74 @@
+"""The only ways to a person's rows. Call them inside the owner's scope."""
+
+from typing import TypeVar
+from uuid import UUID
+
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import Model, OuterRef, QuerySet
+
+from accounts.callers import Caller, Right
+from memory.models import Evidence, Memory, Proposal, Trace, Turn, Version
+from tenancy.errors import NotFound
+
+M = TypeVar("M", bound=Model)
+
+
+def _visible(rows: QuerySet[M], caller: Caller, right: Right) -> QuerySet[M]:
+    caller.require(right)
+    return rows if caller.scope is None else rows.filter(scope=caller.scope)
+
+
+def _one(rows: QuerySet[M]) -> M:
+    row = rows.first()
+    if row is None:
+        raise NotFound
+    return row
+
+
+def with_turn_ids(memories: QuerySet[Memory]) -> QuerySet[Memory]:
+    """Adds `turn_ids`, oldest first."""
+    turns = Evidence.objects.filter(memory=OuterRef("id"), turn_id__isnull=False).order_by("occurred_at")
+    return memories.annotate(turn_ids=ArraySubquery(turns.values("turn_id")))
+
+
+def visible_memories(caller: Caller, right: Right = Right.LIST) -> QuerySet[Memory]:
+    return _visible(Memory.objects.all(), caller, right)
+
+
+def visible_proposals(caller: Caller, right: Right = Right.INSPECT) -> QuerySet[Proposal]:
+    return _visible(Proposal.objects.all(), caller, right)
+
+
+def visible_turns(caller: Caller, right: Right = Right.INSPECT) -> QuerySet[Turn]:
+    return _visible(Turn.objects.defer("user_messages"), caller, right)
+
+
+def visible_traces(caller: Caller) -> QuerySet[Trace]:
+    return _visible(Trace.objects.all(), caller, Right.INSPECT)
+
+
+def access_memory(caller: Caller, memory_id: UUID, right: Right = Right.LIST) -> Memory:
+    return _one(with_turn_ids(visible_memories(caller, right).filter(id=memory_id)))
+
+
+def access_proposal(caller: Caller, proposal_id: UUID, right: Right = Right.INSPECT) -> Proposal:
+    return _one(visible_proposals(caller, right).filter(id=proposal_id))
+
+
+def access_turn(caller: Caller, turn_id: str, right: Right = Right.INSPECT) -> Turn:
+    return _one(visible_turns(caller, right).filter(turn_id=turn_id))
+
+
+def versions_of(caller: Caller, memory_id: UUID) -> QuerySet[Version]:
+    versions = Version.objects.filter(memory=access_memory(caller, memory_id, Right.INSPECT))
+    return _visible(versions, caller, Right.INSPECT)
+
+
+def evidence_of(caller: Caller, memory_id: UUID) -> QuerySet[Evidence]:
+    return Evidence.objects.filter(memory=access_memory(caller, memory_id, Right.INSPECT))
+
+
+def uses_of(caller: Caller, memory_id: UUID) -> QuerySet[Trace]:
+    return visible_traces(caller).filter(
+        served__contains=[access_memory(caller, memory_id, Right.INSPECT).id]
+    )

@@ -1,0 +1,143 @@
+"""What every API view shares: the credential, the rate limit, strict JSON and one shape of error."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
+
+from accounts.callers import Caller, Right, Staff, caller_for_credential, staff_for_credential
+from accounts.credentials import authenticate
+from accounts.events import AccountEvent
+from accounts.models import Credential
+from accounts.rates import count_request
+from audit import log as audit
+from memory.api.errors import error_response
+from memory.api.idempotency import once
+from memory.api.parsing import AlwaysJSON, JSONRenderer, StrictJSONParser
+from memory.api.replies import Reply, site_url
+from memory.api.requests import PageQuery
+from memory.api.shapes import Shape
+from memory.paging import page_of
+from tenancy.errors import Forbidden, NotFound, Unauthenticated
+from tenancy.scope import owner_scope
+
+M = TypeVar("M", bound=Model)
+
+
+class JSONView(APIView):
+    authentication_classes = ()
+    permission_classes = ()
+    parser_classes = (StrictJSONParser,)
+    renderer_classes = (JSONRenderer,)
+    content_negotiation_class = AlwaysJSON  # type: ignore[assignment]
+    http_method_names = ["get", "post", "put", "patch", "delete"]
+
+    def handle_exception(self, exc: Exception) -> Response:
+        return error_response(exc)
+
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
+        response["Cache-Control"] = "no-store"
+        return super().finalize_response(request, response, *args, **kwargs)
+
+    def body(self, serializer: type[Serializer]) -> dict[str, Any]:
+        return _validated(serializer, self.request.data)
+
+    def query(self, serializer: type[Serializer]) -> dict[str, Any]:
+        return _validated(serializer, self.request.query_params.dict())
+
+
+def _validated(serializer: type[Serializer], data: Any) -> dict[str, Any]:
+    checked = serializer(data=data)
+    checked.is_valid(raise_exception=True)
+    return dict(checked.validated_data)
+
+
+class NoSuchRoute(JSONView):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        raise NotFound("There is no such route. Routes have no trailing slash.", code="no_route")
+
+
+class KeyedView(JSONView):
+    credential: Credential
+    principal_id: UUID | None = None
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            raise Unauthenticated
+        self.credential = authenticate(secret.strip())
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Forbidden):
+            with transaction.atomic():
+                self.log(AccountEvent.ACCESS_DENIED)
+        return super().handle_exception(exc)
+
+    def log(self, event: AccountEvent) -> None:
+        assert self.request.resolver_match is not None
+        route, method = self.request.resolver_match.url_name, str(self.request.method).lower()
+        method = method if method in self.http_method_names else "other"
+        audit.record(
+            event, actor=self.credential.actor, principal=self.principal_id, route=route, method=method
+        )
+
+
+class PersonView(KeyedView):
+    """A route on one person's memory. `needs` is checked before the body is read; actions check again."""
+
+    needs: ClassVar[dict[str, Right]]
+    caller: Caller
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.caller = caller_for_credential(self.credential, request.headers.get("X-User-Id"))
+        self.principal_id = self.caller.principal_id
+        count_request(self.principal_id)
+        if request.method in self.needs:
+            self.caller.require(self.needs[request.method])
+
+    def write(self, action: Callable[[], Reply]) -> Response:
+        return once(self.request, self.caller, action)
+
+    def read(self, shape: Callable[[], Shape]) -> Response:
+        """A service key can read anyone's memory, so each of its reads is logged."""
+        with owner_scope(self.caller.principal_id):
+            body = shape()
+            if self.credential.kind == Credential.Kind.SERVICE:
+                self.log(AccountEvent.CREDENTIAL_USED)
+        return Response(body)
+
+    def read_list(
+        self, rows: Callable[[], QuerySet[M]], shape: Callable[[M], Shape], *, oldest_first: bool = False
+    ) -> Response:
+        asked = self.query(PageQuery)
+
+        def listing() -> Shape:
+            page = page_of(rows(), size=asked["limit"], cursor=asked["cursor"], oldest_first=oldest_first)
+            return {
+                "items": [shape(row) for row in page.items],
+                "next": page.cursor and self._url_at(page.cursor),
+            }
+
+        return self.read(listing)
+
+    def _url_at(self, cursor: str) -> str:
+        query = self.request.query_params.copy()
+        query["cursor"] = cursor
+        return f"{site_url(self.request)}{self.request.path}?{query.urlencode()}"
+
+
+class StaffView(KeyedView):
+    staff: Staff
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.staff = staff_for_credential(self.credential)
+        count_request(self.credential.id)

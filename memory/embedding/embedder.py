@@ -1,0 +1,47 @@
+"""Text to a unit vector, on the CPU, with no service to call."""
+
+import os
+from functools import cache
+from typing import TypeAlias
+
+import numpy as np
+import tokenizers
+from numpy.typing import NDArray
+
+from memory.embedding.download import ModelFiles, model_files
+
+Vector: TypeAlias = NDArray[np.float32]
+
+MAX_TOKENS = 128
+
+
+class OnnxEmbedder:
+    def __init__(self, files: ModelFiles) -> None:
+        # Some builds report usage to their maker unless told not to before they load.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        # Requests run in parallel already; more threads for each would only fight over the cores.
+        tokenizers.set_max_threads(1)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(
+            str(files.onnx), options, providers=["CPUExecutionProvider"]
+        )
+        tokenizer = tokenizers.Tokenizer.from_file(str(files.tokenizer))
+        tokenizer.padding = None
+        tokenizer.truncation = tokenizers.Truncation(MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
+
+    def embed(self, text: str) -> Vector:
+        """One text at a time: int8 scales are chosen per batch, so a batch would change each vector."""
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean: Vector = self._session.run(None, inputs)[0][0].mean(axis=0)
+        return mean / np.float32(np.linalg.norm(mean))
+
+
+@cache
+def embedder() -> OnnxEmbedder:
+    return OnnxEmbedder(model_files())

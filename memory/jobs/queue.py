@@ -1,0 +1,52 @@
+"""Handing work to workers. The job row commits with the change; the message to Redis only wakes someone."""
+
+from datetime import timedelta
+from enum import StrEnum
+from functools import partial
+from uuid import UUID
+
+from celery import current_app
+from django.db import transaction
+from django.utils import timezone
+
+from memory.models import Job
+from tenancy import redis
+
+RESEND_AFTER = timedelta(seconds=10)
+SWEEP_BATCH = 500
+
+
+class JobKind(StrEnum):
+    EXTRACT = "extract"
+    PURGE = "purge"
+    TIDY = "tidy"
+
+
+QUEUES: dict[str, str] = {JobKind.EXTRACT: "turns", JobKind.PURGE: "deletions", JobKind.TIDY: "upkeep"}
+
+
+def enqueue(kind: JobKind, subject_id: UUID, *, organisation_id: UUID, principal_id: UUID) -> None:
+    job = Job(kind=kind, subject_id=subject_id, organisation_id=organisation_id, principal_id=principal_id)
+    Job.objects.bulk_create([job], ignore_conflicts=True)
+    transaction.on_commit(partial(_wake, job), robust=True)
+
+
+def _wake(job: Job) -> None:
+    if not redis.breaker.resting:
+        with redis.breaker.tolerating_outage():
+            current_app.send_task(
+                "memory.run_job",
+                args=(job.principal_id.hex, job.id.hex),
+                queue=QUEUES[job.kind],
+                ignore_result=True,
+            )
+
+
+def sweep() -> None:
+    """Send again what Redis lost, what a killed worker dropped, and what is due for another try."""
+    now = timezone.now()
+    overdue = Job.objects.filter(parked_at=None, run_after__lte=now, sent_at__lte=now - RESEND_AFTER)
+    jobs = list(overdue.order_by("run_after")[:SWEEP_BATCH])
+    Job.objects.filter(id__in=[job.id for job in jobs]).update(sent_at=now)
+    for job in jobs:
+        _wake(job)

@@ -1,0 +1,62 @@
+"""Running one job: claim it, do it, and delete it or arrange another try."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import F
+from django.utils import timezone
+
+from memory.jobs.queue import JobKind
+from memory.lifecycle.forget import purge
+from memory.lifecycle.tidy import tidy
+from memory.models import Job
+from memory.write.extraction import fail_turn, process_turn
+
+logger = logging.getLogger(__name__)
+
+# Handlers are idempotent, so a job that outlasts its lease is only done twice.
+LEASE = timedelta(seconds=30)
+MAX_ATTEMPTS = 6
+
+
+class Handler(NamedTuple):
+    run: Callable[[Job], None]
+    give_up: Callable[[Job], None] | None = None
+
+
+HANDLERS: dict[str, Handler] = {
+    JobKind.EXTRACT: Handler(process_turn, give_up=fail_turn),
+    JobKind.PURGE: Handler(purge),
+    JobKind.TIDY: Handler(tidy),
+}
+
+
+def run(principal_id: UUID, job_id: UUID) -> None:
+    row, now = Job.objects.filter(principal_id=principal_id, id=job_id), timezone.now()
+    if not row.filter(parked_at=None, run_after__lte=now).update(
+        run_after=now + LEASE, attempts=F("attempts") + 1
+    ):
+        return
+    job = row.get()
+    if job.attempts > MAX_ATTEMPTS:
+        # Counted when claimed, so a job that kills its worker ends up here too.
+        _park(job)
+        return
+    try:
+        HANDLERS[job.kind].run(job)
+    except Exception as error:
+        logger.exception("Job %s (%s) failed on attempt %d", job.id, job.kind, job.attempts)
+        delay = timedelta(seconds=2**job.attempts)
+        row.update(run_after=timezone.now() + delay, last_error=type(error).__name__[:100])
+    else:
+        row.delete()
+
+
+def _park(job: Job) -> None:
+    if give_up := HANDLERS[job.kind].give_up:
+        give_up(job)
+    Job.objects.filter(principal_id=job.principal_id, id=job.id).update(parked_at=timezone.now())
+    logger.error("Job %s (%s) is parked after %d attempts", job.id, job.kind, MAX_ATTEMPTS)

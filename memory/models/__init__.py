@@ -1,0 +1,24 @@
+from memory.models.evidence import Evidence
+from memory.models.idempotency import IdempotentReply
+from memory.models.jobs import Job
+from memory.models.memories import Memory, MemoryType, Source, Status, Version
+from memory.models.proposals import Proposal
+from memory.models.tombstones import ForgottenPrint, Tombstone
+from memory.models.traces import Trace
+from memory.models.turns import Turn
+
+__all__ = [
+    "Evidence",
+    "ForgottenPrint",
+    "IdempotentReply",
+    "Job",
+    "Memory",
+    "MemoryType",
+    "Proposal",
+    "Source",
+    "Status",
+    "Tombstone",
+    "Trace",
+    "Turn",
+    "Version",
+]

@@ -1,0 +1,117 @@
+from typing import ClassVar
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from pgvector.django import HalfVectorField
+
+from accounts.categories import Category
+from tenancy.models import OwnedForeignKey, OwnedManager, OwnedModel
+
+
+class MemoryType(models.TextChoices):
+    PREFERENCE = "preference"
+    FACT = "fact"
+    INSTRUCTION = "instruction"
+    PROJECT = "project"
+
+
+class Source(models.TextChoices):
+    USER_EXPLICIT = "user_explicit"
+    EXTRACTED = "extracted"
+    MODEL_PROPOSED = "model_proposed"
+    IMPORTED = "imported"
+
+
+class Status(models.TextChoices):
+    ACTIVE = "active"
+    SUPERSEDED = "superseded"
+    EXPIRED = "expired"
+    QUARANTINED = "quarantined"
+
+
+def has_status(status: str) -> Q:
+    """Expiry is read off the clock, so it takes effect without a job."""
+    lapsed = Q(expires_at__lte=timezone.now())
+    if status == Status.ACTIVE:
+        return Q(state=Status.ACTIVE) & ~lapsed
+    if status == Status.EXPIRED:
+        return Q(state=Status.ACTIVE) & lapsed
+    return Q(state=status)
+
+
+class Content(OwnedModel):
+    """What a memory, an earlier version of it and a proposal all have."""
+
+    text = models.TextField()
+    fingerprint = models.BinaryField()
+    type = models.CharField(max_length=16, choices=MemoryType)
+    category = models.CharField(max_length=16, choices=Category)
+    scope = models.TextField(null=True)
+    pinned = models.BooleanField(default=False)
+    expires_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta(OwnedModel.Meta):
+        abstract = True
+
+
+class MemoryManager(OwnedManager["Memory"]):
+    """Leaves out forgotten rows that await their purge. Only `Memory.stored` still sees them."""
+
+    def get_queryset(self) -> models.QuerySet["Memory"]:
+        return super().get_queryset().filter(forgotten_at=None).defer("embedding", "terms")
+
+    def active(self) -> models.QuerySet["Memory"]:
+        return self.filter(has_status(Status.ACTIVE))
+
+
+class Memory(Content):
+    PREFIX = "mem"
+
+    # Every category that the text touches. Blocking any of them takes the memory out of recall.
+    categories = ArrayField(models.TextField())
+    state = models.CharField(max_length=16, choices=Status, default=Status.ACTIVE)
+    source = models.CharField(max_length=16, choices=Source)
+    confidence = models.FloatField()
+    # The person stated, edited or confirmed it, so nothing inferred may overrule it.
+    vouched = models.BooleanField()
+    # False when a model proposed it and there was no message to check it against.
+    verified = models.BooleanField()
+    channel = models.TextField()
+    version = models.PositiveIntegerField(default=1)
+    # When the person last said it, which can be long before it was written here.
+    stated_at = models.DateTimeField()
+    updated_at = models.DateTimeField(default=timezone.now)
+    forgotten_at = models.DateTimeField(null=True)
+    embedding = HalfVectorField()
+    terms = ArrayField(models.TextField())
+
+    objects: ClassVar[MemoryManager] = MemoryManager()
+
+    class Meta(Content.Meta):
+        default_manager_name = "objects"
+        indexes = (
+            models.Index(fields=["owner_id", "created_at", "id"], name="memory_by_age"),
+            models.Index(fields=["owner_id", "fingerprint"], name="memory_by_fingerprint"),
+        )
+
+    @property
+    def status(self) -> str:
+        lapsed = self.expires_at is not None and self.expires_at <= timezone.now()
+        return Status.EXPIRED if lapsed and self.state == Status.ACTIVE else self.state
+
+
+class Version(Content):
+    """A memory as it stood after one write. The current state has a row too."""
+
+    memory = OwnedForeignKey(Memory, related_name="versions")
+    number = models.PositiveIntegerField()
+    actor_kind = models.CharField(max_length=32)
+    actor_id = models.UUIDField(null=True)
+
+    class Meta(Content.Meta):
+        constraints = (
+            models.UniqueConstraint(fields=["owner_id", "memory", "number"], name="one_row_a_version"),
+        )

@@ -1,0 +1,43 @@
+"""Celery tasks. They take ids and return nothing, so no text reaches Redis or a log."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from uuid import UUID
+
+from celery import shared_task
+from django.conf import settings
+from django.db import close_old_connections
+
+from accounts.links import remove_expired_links
+from memory.jobs import queue, runner
+from memory.lifecycle.tidy import enqueue_due_tidying
+
+
+@contextmanager
+def _pooled_connection() -> Iterator[None]:
+    """Hand the connection back afterwards: the pool checks it before the next task gets it."""
+    try:
+        yield
+    finally:
+        close_old_connections()
+
+
+@shared_task(name="memory.run_job")
+@_pooled_connection()
+def run_job(principal_id: str, job_id: str) -> None:
+    runner.run(UUID(principal_id), UUID(job_id))
+
+
+@shared_task(name="memory.sweep")
+@_pooled_connection()
+def sweep() -> None:
+    queue.sweep()
+
+
+@shared_task(name="memory.upkeep")
+@_pooled_connection()
+def upkeep() -> None:
+    enqueue_due_tidying()
+    remove_expired_links()
+    import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()

@@ -1,0 +1,97 @@
+"""Putting a candidate before the gate, and keeping the record of what it said."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Max
+
+from accounts.models import Profile
+from audit import log as audit
+from memory.events import MemoryEvent
+from memory.language.reading import read
+from memory.models import Evidence, ForgottenPrint, Memory, Proposal
+from memory.reasons import Reason
+from memory.write import gate
+from memory.write.candidates import Candidate, Outcome, Result
+from memory.write.fingerprints import fingerprint
+from policies.policy import policy_of
+from tenancy.actor import Actor
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    facts: gate.Facts
+    decision: gate.Decision
+    fingerprint: bytes
+
+    @property
+    def candidate(self) -> Candidate:
+        return self.facts.candidate
+
+
+class Desk:
+    """One actor's writes to one owner. Make it while holding the owner's lock, and drop it with the lock."""
+
+    def __init__(self, profile: Profile, actor: Actor) -> None:
+        self.profile = profile
+        self.actor = actor
+        self.policy = policy_of(actor.organisation_id)
+
+    def judge(self, candidate: Candidate, *, despite_pause: bool = False) -> Judged:
+        mark = fingerprint(self.profile, candidate.text)
+        forgotten = ForgottenPrint.objects.filter(fingerprint=mark).aggregate(at=Max("tombstone__created_at"))
+        facts = gate.Facts(
+            candidate,
+            read(candidate.text),
+            paused=self.profile.is_paused and not despite_pause,
+            blocked_categories=self.policy.blocked_categories | set(self.profile.blocked_categories),
+            forgotten_at=forgotten["at"],
+        )
+        return Judged(facts, gate.decide(facts), mark)
+
+    def refuse(self, candidate: Candidate, reason: Reason, *, subject: UUID | None = None) -> Outcome:
+        """A refused candidate leaves its reason, never its text."""
+        self.log(MemoryEvent.REFUSED, candidate, subject, reason)
+        return Outcome(Result.REFUSED, reason)
+
+    def log(
+        self,
+        event: MemoryEvent,
+        candidate: Candidate,
+        subject: UUID | None,
+        reason: Reason | None = None,
+        **details: audit.Detail,
+    ) -> None:
+        audit.record(
+            event,
+            actor=self.actor,
+            principal=self.profile.id,
+            subject=subject,
+            reason=reason or "",
+            source=candidate.source,
+            turn=candidate.provenance.turn,
+            extractor=candidate.provenance.extractor,
+            policy_version=self.policy.version,
+            **details,
+        )
+
+    def add_evidence(self, judged: Judged, backs: Memory | Proposal, outcome: Evidence.Outcome) -> None:
+        candidate, provenance = judged.candidate, judged.candidate.provenance
+        Evidence.objects.create(
+            memory=backs if isinstance(backs, Memory) else None,
+            proposal=backs if isinstance(backs, Proposal) else None,
+            quote=candidate.quote,
+            fingerprint=judged.fingerprint,
+            turn_id=provenance.turn_id,
+            conversation_id=provenance.conversation_id,
+            channel=provenance.channel,
+            source=candidate.source,
+            occurred_at=provenance.occurred_at,
+            outcome=outcome,
+            reason=judged.decision.reason or "",
+            checks=judged.decision.checks,
+            policy_version=self.policy.version,
+            extractor=provenance.extractor,
+            actor_kind=self.actor.kind,
+            actor_id=self.actor.id,
+        )

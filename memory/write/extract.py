@@ -1,0 +1,32 @@
+"""The built-in extractor: the user's own first-person clauses, each as a candidate."""
+
+from collections.abc import Iterator
+
+from memory.language.statements import statements
+from memory.models import Source, Turn
+from memory.write.candidates import Candidate, Grounding, Provenance
+
+EXTRACTOR = "rules-1"
+
+
+def candidates_of(turn: Turn) -> Iterator[Candidate]:
+    provenance = Provenance(
+        turn.channel,
+        turn.occurred_at,
+        turn.created_at,
+        turn.turn_id,
+        turn.conversation_id,
+        EXTRACTOR,
+        turn.id,
+    )
+    for message in turn.user_messages or ():
+        for statement in statements(message, turn.occurred_at):
+            yield Candidate(
+                statement.text,
+                Source.USER_EXPLICIT if statement.explicit else Source.EXTRACTED,
+                Grounding.QUOTED,
+                provenance,
+                quote=statement.quote,
+                scope=turn.scope,
+                expires_at=statement.expires_at,
+            )

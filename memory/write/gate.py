@@ -1,0 +1,162 @@
+"""The write gate: one function a row of the table in docs/architecture.md. The strictest row wins."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+from typing import NamedTuple
+
+from accounts.categories import SENSITIVE
+from memory.language.reading import Reading
+from memory.language.secrets import holds_secret
+from memory.models import MemoryType
+from memory.reasons import Reason
+from memory.write.candidates import Candidate, Grounding
+
+MIN_CONFIDENCE = 0.5
+
+
+class Verdict(IntEnum):
+    STORE = 0
+    WAIT = 1
+    REFUSE = 2
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    reason: Reason | None = None
+
+
+PASS = Finding(Verdict.STORE)
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """All that the gate may know. It reads nothing else, so every row can be tested alone."""
+
+    candidate: Candidate
+    reading: Reading
+    paused: bool = False
+    blocked_categories: frozenset[str] = frozenset()
+    forgotten_at: datetime | None = None
+
+    @property
+    def direct(self) -> bool:
+        return self.candidate.grounding == Grounding.DIRECT
+
+    @property
+    def inferred(self) -> bool:
+        return not self.candidate.explicit
+
+    @property
+    def type(self) -> str:
+        """A model can't get an instruction past the gate by calling it a fact."""
+        if self.inferred and self.reading.type == MemoryType.INSTRUCTION:
+            return self.reading.type
+        return self.candidate.type or self.reading.type
+
+    @property
+    def confidence(self) -> float:
+        if self.candidate.explicit:
+            return 1.0
+        claimed = self.candidate.confidence
+        return self.reading.confidence if claimed is None else claimed
+
+
+class Decision(NamedTuple):
+    verdict: Verdict
+    reason: Reason | None
+    checks: dict[str, str]
+
+
+def _refuse(condition: object, reason: Reason) -> Finding:
+    return Finding(Verdict.REFUSE, reason) if condition else PASS
+
+
+def _wait(condition: object, reason: Reason) -> Finding:
+    return Finding(Verdict.WAIT, reason) if condition else PASS
+
+
+def pause(facts: Facts) -> Finding:
+    return _refuse(facts.paused, Reason.PAUSED)
+
+
+def secret(facts: Facts) -> Finding:
+    return _refuse(holds_secret(facts.candidate.text) or holds_secret(facts.candidate.quote), Reason.SECRET)
+
+
+def category(facts: Facts) -> Finding:
+    return _refuse(facts.reading.categories & facts.blocked_categories, Reason.BLOCKED_CATEGORY)
+
+
+def content(facts: Facts) -> Finding:
+    return _refuse(not facts.reading.has_content, Reason.LOW_QUALITY)
+
+
+def injection(facts: Facts) -> Finding:
+    return (_wait if facts.direct else _refuse)(facts.reading.injection, Reason.INJECTION_RISK)
+
+
+def third_party(facts: Facts) -> Finding:
+    return (_refuse if facts.inferred else _wait)(
+        facts.reading.third_party and not facts.direct, Reason.THIRD_PARTY
+    )
+
+
+def origin(facts: Facts) -> Finding:
+    return _wait(not facts.candidate.from_user, Reason.UNTRUSTED_ORIGIN)
+
+
+def sensitivity(facts: Facts) -> Finding:
+    return _wait(facts.inferred and facts.reading.categories & SENSITIVE, Reason.SENSITIVE)
+
+
+def evidence(facts: Facts) -> Finding:
+    if facts.candidate.grounding == Grounding.UNCHECKED:
+        return _wait(facts.type == MemoryType.INSTRUCTION, Reason.NO_EVIDENCE)
+    return _refuse(facts.candidate.grounding == Grounding.MISSING, Reason.NO_EVIDENCE)
+
+
+def durability(facts: Facts) -> Finding:
+    borrowed = facts.candidate.grounding == Grounding.NOT_OWN and facts.candidate.from_user
+    return _refuse(facts.inferred and (borrowed or not facts.reading.durable), Reason.LOW_QUALITY)
+
+
+def confidence(facts: Facts) -> Finding:
+    return _refuse(facts.confidence < MIN_CONFIDENCE, Reason.LOW_CONFIDENCE)
+
+
+def tombstone(facts: Facts) -> Finding:
+    """A "remember that" brings a memory back only if it was said after the deletion."""
+    if facts.forgotten_at is None or facts.direct:
+        return PASS
+    provenance = facts.candidate.provenance
+    said_before = min(provenance.occurred_at, provenance.received_at) <= facts.forgotten_at
+    return _refuse(facts.inferred or said_before, Reason.FORGOTTEN)
+
+
+ROWS: tuple[Callable[[Facts], Finding], ...] = (
+    pause,
+    secret,
+    category,
+    content,
+    injection,
+    third_party,
+    origin,
+    sensitivity,
+    evidence,
+    durability,
+    confidence,
+    tombstone,
+)
+
+
+def decide(facts: Facts) -> Decision:
+    findings = {row.__name__: row(facts) for row in ROWS}
+    strictest = max(findings.values(), key=lambda finding: finding.verdict)
+    if facts.candidate.confirmed and strictest.verdict == Verdict.WAIT:
+        strictest = PASS
+    checks = {
+        name: "pass" if found is PASS else found.verdict.name.lower() for name, found in findings.items()
+    }
+    return Decision(strictest.verdict, strictest.reason, checks)

@@ -1,0 +1,75 @@
+"""Taking in a turn. Only the user's own words get past here, with their secrets masked."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from accounts.callers import Caller, Right
+from accounts.principals import changing, tidy_by
+from audit import log as audit
+from memory.access import access_turn
+from memory.events import MemoryEvent
+from memory.jobs.queue import JobKind, enqueue
+from memory.language.secrets import mask
+from memory.models import Turn
+from memory.models.turns import TEXT_LIFETIME
+from memory.recall.budget import count_tokens
+
+ROLES = ("user", "assistant", "system", "developer", "tool", "retrieved")
+
+
+class Message(NamedTuple):
+    role: str
+    text: str
+
+
+def receive_turn(
+    caller: Caller,
+    *,
+    turn_id: str,
+    conversation_id: str,
+    messages: Sequence[Message],
+    channel: str = "chat",
+    scope: str | None = None,
+    occurred_at: datetime | None = None,
+    temporary: bool = False,
+) -> Turn:
+    caller.require(Right.WRITE)
+    scope = caller.within(scope)
+    own = [message.text for message in messages if message.role == "user" and message.text.strip()]
+    masked = [mask(text) for text in own]
+    received, counted = sum(count_tokens(message.text) for message in messages), sum(map(count_tokens, own))
+
+    with changing(caller) as profile:
+        if Turn.objects.filter(turn_id=turn_id).exists():
+            return access_turn(caller, turn_id, Right.WRITE)
+        skipped = "temporary" if temporary else "paused" if profile.is_paused else ""
+        status = Turn.Status.SKIPPED if skipped else Turn.Status.QUEUED if masked else Turn.Status.DONE
+        turn = Turn.objects.create(
+            turn_id=turn_id,
+            conversation_id=conversation_id,
+            channel=channel,
+            scope=scope,
+            occurred_at=occurred_at or timezone.now(),
+            status=status,
+            user_messages=masked if status == Turn.Status.QUEUED else None,
+            tokens_received=received,
+            tokens_counted=0 if skipped else counted,
+            actor_kind=caller.actor.kind,
+            actor_id=caller.actor.id,
+        )
+        audit.record(
+            MemoryEvent.TURN_SKIPPED if skipped else MemoryEvent.TURN_RECEIVED,
+            actor=caller.actor,
+            principal=profile.id,
+            subject=turn.id,
+            reason=skipped,
+            tokens_received=turn.tokens_received,
+            tokens_counted=turn.tokens_counted,
+        )
+        if status == Turn.Status.QUEUED:
+            enqueue(JobKind.EXTRACT, turn.id, organisation_id=caller.organisation_id, principal_id=profile.id)
+            tidy_by(profile.id, turn.created_at + TEXT_LIFETIME)
+    return turn

@@ -1,0 +1,50 @@
+"""The person's answer to a proposal."""
+
+from dataclasses import replace
+from uuid import UUID
+
+from accounts.callers import Caller, Right
+from accounts.principals import changing
+from audit import log as audit
+from memory.access import access_memory, access_proposal
+from memory.events import MemoryEvent
+from memory.lifecycle.forget import bury_proposal
+from memory.models import Evidence
+from memory.write.candidates import Outcome, Provenance
+from memory.write.desk import Desk
+from memory.write.explicit import direct_candidate, revise
+from memory.write.store import write
+
+
+def confirm(caller: Caller, proposal_id: UUID, *, text: str | None = None) -> Outcome:
+    """Keep it, as it stands or in the person's own wording. The gate judges it again under today's rules."""
+    caller.require(Right.WRITE)
+    with changing(caller) as profile:
+        proposal = access_proposal(caller, proposal_id, Right.WRITE)
+        desk = Desk(profile, caller.actor)
+        candidate = replace(
+            direct_candidate(caller, text or proposal.text),
+            confirmed=True,
+            type=proposal.type,
+            scope=proposal.scope,
+            pinned=proposal.pinned,
+            expires_at=proposal.expires_at,
+        )
+        if proposal.edits_id is not None:
+            outcome = revise(desk, access_memory(caller, proposal.edits_id, Right.WRITE), candidate)
+        else:
+            as_first_said = Provenance(proposal.channel, occurred_at=proposal.stated_at)
+            outcome = write(desk, replace(candidate, source=proposal.source, provenance=as_first_said))
+        if outcome.memory is not None:
+            Evidence.objects.filter(proposal=proposal).update(memory=outcome.memory, proposal=None)
+            proposal.delete()
+            desk.log(MemoryEvent.CONFIRMED, candidate, proposal_id, memory=outcome.memory.id)
+        return outcome
+
+
+def reject(caller: Caller, proposal_id: UUID) -> None:
+    """Drop it, and don't ask about the same words again."""
+    caller.require(Right.WRITE)
+    with changing(caller) as profile:
+        bury_proposal(access_proposal(caller, proposal_id, Right.WRITE))
+        audit.record(MemoryEvent.REJECTED, actor=caller.actor, principal=profile.id, subject=proposal_id)

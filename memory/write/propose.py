@@ -1,0 +1,76 @@
+"""Candidates from the caller's own model. Whatever they claim, they pass the gate as model-proposed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from accounts.callers import Caller, Right
+from accounts.principals import changing
+from memory.access import visible_turns
+from memory.language.secrets import mask
+from memory.models import Source
+from memory.reasons import Reason
+from memory.write.candidates import Candidate, Grounding, Provenance, Tally
+from memory.write.desk import Desk
+from memory.write.grounding import UserMessage
+from memory.write.store import write
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    text: str
+    type: str | None = None
+    confidence: float | None = None
+    quote: str | None = None
+    origin: str = "user"
+
+
+def propose(
+    caller: Caller,
+    suggestions: Sequence[Suggestion],
+    *,
+    turn_id: str,
+    user_message: str | None = None,
+    conversation_id: str | None = None,
+    scope: str | None = None,
+    channel: str = "chat",
+) -> Tally:
+    caller.require(Right.PROPOSE)
+    scope = caller.within(scope)
+    message = None if user_message is None else UserMessage(mask(user_message))
+    grounded = [(suggestion, *_ground(caller, suggestion, message)) for suggestion in suggestions]
+    tally = Tally()
+    with changing(caller) as profile:
+        desk = Desk(profile, caller.actor)
+        provenance = Provenance(channel, turn_id=turn_id, conversation_id=conversation_id)
+        turn = visible_turns(caller, Right.PROPOSE).filter(turn_id=turn_id).first()
+        if turn is not None:
+            scope = scope or turn.scope
+            provenance = Provenance(
+                turn.channel, turn.occurred_at, turn.created_at, turn_id, turn.conversation_id, turn=turn.id
+            )
+        for suggestion, grounding, quote in grounded:
+            candidate = Candidate(
+                suggestion.text,
+                Source.MODEL_PROPOSED,
+                grounding,
+                provenance,
+                quote=quote,
+                type=suggestion.type,
+                confidence=suggestion.confidence,
+                scope=scope,
+                from_user=suggestion.origin == "user",
+            )
+            # A turn that was paused, temporary or deleted is never back-filled.
+            skipped = turn is not None and turn.status == turn.Status.SKIPPED
+            tally.add(desk.refuse(candidate, Reason.PAUSED) if skipped else write(desk, candidate))
+    return tally
+
+
+def _ground(caller: Caller, suggestion: Suggestion, message: UserMessage | None) -> tuple[Grounding, str]:
+    if message is None or (suggestion.origin != "user" and not suggestion.quote):
+        return Grounding.UNCHECKED, ""
+    grounding, quote = message.ground(suggestion.text, mask(suggestion.quote) if suggestion.quote else None)
+    if grounding == Grounding.QUOTED and Right.WRITE not in caller.rights:
+        # An agent writes the "user's message" itself, so it can count against a candidate but not for it.
+        return Grounding.UNCHECKED, ""
+    return grounding, quote

@@ -1,0 +1,30 @@
+"""The web server's entry point. Django runs on a fixed pool of threads, each with a pooled connection."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+from a2wsgi import WSGIMiddleware
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.urls import get_resolver
+
+from memory.embedding.embedder import embedder
+from memsteward.bodies import with_whole_bodies
+from tenancy.roles import require_restricted_role
+
+
+def _prepare() -> None:
+    """Fail before serving, and spare the first request the loading."""
+    require_restricted_role()
+    connection.close()
+    get_resolver().url_patterns  # noqa: B018
+    embedder()
+
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")
+application = with_whole_bodies(WSGIMiddleware(get_wsgi_application(), workers=settings.WEB_THREADS))  # type: ignore[arg-type]
+
+# The server may import this inside its event loop, where Django refuses to query.
+with ThreadPoolExecutor(1) as _thread:
+    _thread.submit(_prepare).result()

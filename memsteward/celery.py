@@ -1,0 +1,68 @@
+"""The Celery app, its schedule, and what a worker does on starting."""
+
+import os
+from typing import Any
+
+from celery import Celery, bootsteps, signals
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
+
+from memory.embedding.embedder import embedder
+from memsteward import heartbeat
+from tenancy.roles import require_restricted_role
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")
+
+app = Celery("memsteward", include=["memory.tasks"])
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.set_default()
+
+SCHEDULE = {"memory.sweep": 5, "memory.upkeep": 60}
+
+
+@app.on_after_configure.connect
+def _schedule(sender: Celery, **_: Any) -> None:
+    sender.conf.beat_schedule = {
+        task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 6}}
+        for task, seconds in SCHEDULE.items()
+    }
+
+
+class Heartbeat(bootsteps.StartStopStep):  # type: ignore[misc]
+    """Runs in the worker's main process, so a long job doesn't make the worker look dead."""
+
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+    timer: Any = None
+
+    def start(self, parent: Any) -> None:
+        heartbeat.beat()
+        self.timer = parent.timer.call_repeatedly(heartbeat.EVERY_SECONDS, heartbeat.beat)
+
+    def stop(self, parent: Any) -> None:
+        if self.timer is not None:
+            self.timer.cancel()
+
+
+app.steps["consumer"].add(Heartbeat)
+
+
+@signals.setup_logging.connect
+def _keep_django_logging(**_: Any) -> None:
+    """Having a receiver stops Celery from installing handlers that print exception messages."""
+
+
+@signals.worker_init.connect
+def _refuse_a_bypassing_role(**_: Any) -> None:
+    try:
+        require_restricted_role()
+    except ImproperlyConfigured as error:
+        # Celery logs an ordinary exception from a receiver and carries on.
+        raise SystemExit(str(error)) from None
+    connection.close()
+    connection.close_pool()  # type: ignore[attr-defined]
+
+
+@signals.worker_process_init.connect
+def _load_the_model(**_: Any) -> None:
+    """An ONNX session doesn't survive a fork."""
+    embedder()

@@ -1,0 +1,75 @@
+"""Django settings, read from the environment. The command line fills in what a local install leaves unset."""
+
+from urllib.parse import urlsplit
+
+from memsteward.settings import environment
+from memsteward.settings.connections import *  # noqa: F403
+from memsteward.settings.console import *  # noqa: F403
+from memsteward.settings.limits import *  # noqa: F403
+
+SECRET_KEY = environment.text("SECRET_KEY")
+DEBUG = False
+
+PUBLIC_URL = environment.origin("PUBLIC_URL")
+SITE_URL = PUBLIC_URL or environment.origin("LOCAL_URL", "http://127.0.0.1:8000")
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    urlsplit(SITE_URL).hostname,
+    *environment.words("ALLOWED_HOSTS"),
+]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "tenancy",
+    "audit",
+    "accounts",
+    "policies",
+    "memory",
+    "memsteward",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "memsteward.middleware.refuse_nul",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "memsteward.urls"
+AUTH_USER_MODEL = "accounts.User"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+
+REST_FRAMEWORK = {
+    # A view that forgets to say who may call it is closed.
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "UNAUTHENTICATED_USER": None,
+    "URL_FORMAT_OVERRIDE": None,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"textless": {"()": "memsteward.logs.TextlessFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "textless"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # Replaces Django's own handlers, one of which mails whole requests to the admins.
+        "django": {"handlers": [], "level": "ERROR"},
+    },
+}

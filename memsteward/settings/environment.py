@@ -1,0 +1,31 @@
+"""Strict readers for settings from the environment: a value that makes no sense stops the start."""
+
+import os
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(f"MEMSTEWARD_{name}", "").strip() or default
+
+
+def number(name: str, default: int) -> int:
+    value = text(name, str(default))
+    if not (value.isascii() and value.isdigit() and int(value) > 0):
+        raise ImproperlyConfigured(f"MEMSTEWARD_{name} must be a whole number above 0.")
+    return int(value)
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def origin(name: str, default: str = "") -> str:
+    value = text(name, default).rstrip("/")
+    parts = urlsplit(value)
+    if value and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path or parts.query):
+        raise ImproperlyConfigured(
+            f"MEMSTEWARD_{name} must look like https://memory.example.com, with no path."
+        )
+    return value

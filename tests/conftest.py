@@ -1,0 +1,73 @@
+"""Tests run as the restricted role and really commit: a wrapping transaction would hide a missing scope."""
+
+import socket
+import threading
+
+import pytest
+import uvicorn
+from django.core.management import call_command
+from django.db import connections
+
+from memsteward.embedded.processes import wait_until
+from tenancy import redis
+from tests.cast import Company
+
+KEPT_TABLES = {"django_migrations", "django_content_type", "auth_permission"}
+
+
+@pytest.fixture(scope="session")
+def migrated(django_db_blocker):
+    with django_db_blocker.unblock():
+        call_command("migrate", verbosity=0)
+        yield
+        connections.close_all()
+        connections["default"].close_pool()
+
+
+@pytest.fixture
+def database(migrated):
+    """An empty database and an empty Redis."""
+    admin = connections["admin"]
+    deletes = "".join(
+        f'DELETE FROM "{name}";' for name in set(admin.introspection.table_names()) - KEPT_TABLES
+    )
+    with admin.cursor() as cursor:
+        cursor.execute(f"BEGIN; SET LOCAL session_replication_role = replica; {deletes} COMMIT")
+    redis.client().flushdb()
+
+
+@pytest.fixture
+def company(database):
+    return Company("acme")
+
+
+@pytest.fixture
+def owner(company):
+    return company.person("ada")
+
+
+@pytest.fixture
+def colleague(company):
+    return company.person("bo")
+
+
+@pytest.fixture
+def outsider(database):
+    """The owner's user id, in another organisation."""
+    return Company("globex").person("ada")
+
+
+@pytest.fixture(scope="session")
+def site(migrated):
+    """The URL of the real web application, served from a thread on the tests' database. It has no worker."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        server = uvicorn.Server(
+            uvicorn.Config("memsteward.asgi:application", log_config=None, access_log=False)
+        )
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        wait_until(lambda: server.started or not thread.is_alive(), 60)
+        assert server.started
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join(10)

@@ -14,13 +14,14 @@ _SENTENCE_END = re.compile(
     r"[.!?]++(?=\s|$|(?-i:I\b|My\b))|[\n;]",
     _FLAGS,
 )
+_NAMES_IT = re.compile(r" (?:his|her|its|their) names? (?:is|are) ", _FLAGS)
 _SELF = r"(?:i(?:'?m|'?ve|'d|'ll)?|we(?:'re|'ve)?)(?![\w'/.-])"
 _AUXILIARY = either("is are was were has have had does do can will isn'?t doesn'?t won'?t can'?t")
 _OWNED = (
     rf"(?:my|our) (?:name'?s\b|(?:(?!(?:and|but|i|who|that|which|to)\b)[\w'-]{{1,25}} ){{1,4}}?(?:{_AUXILIARY}|and i"
     r"|(?:live|work|love|like|hate|use|go|goe|play|need|prefer|run|start|turn|say|think|take|keep|eat|speak|teache|own)s|\w{2,20}ed|got|said)\b)"
 )
-_REQUEST = either(rf"""
+_REQUEST = either(r"""
     (?:can|could|would|will|do|should|did|are)_(?:you|u|i|we)\b (?:is|are)_(?:there|it|that|this)\b please\b pls\b plz\b thanks\b
     any_(?:\w+_)?(?:ideas?|tips|suggestions?|advice|rec\w+|thoughts)\b what(?:'?s)?\b how\b which_\w+_(?:should|would|do|is)\b
     (?:where|when|why|who)_(?:can|should|do|does|is|are|would)\b (?:give|tell|show|help|find|get)_me\b (?:recommend|suggest)\b
@@ -54,10 +55,10 @@ _BOUNDARY = re.compile(
 )
 _TIME = either(r"""
     today tonight yesterday tomorrow now right_now currently recently lately usually normally sometimes often nowadays these_days
-    (?:last|next|this|every|each|most)_\w+(?:_\w+)? (?:\w+_){1,4}ago (?:on|at|in|for|since|until|during|after|before|back_in|as_of|from|outside)_(?:[\w']+_){0,3}[\w']+
+    (?:last|next|this|every|each|most)_(?!is\b)\w+(?:_(?:morning|evening|night|week\w*))? as_a_(?:general_)?rule (?:\w+_){1,4}ago (?:on|at|in|for|since|until|during|after|before|back_in|as_of|from|outside)_(?:[\w']+_){0,3}[\w']+
 """)
 # Openings that belong to the clause after them.
-OPENING = re.compile(rf"{_TIME}|(?:when|whenever|if|every time|any ?time|after|before|while|ever since) [^,]{{1,100}}|going forward", _FLAGS)
+OPENING = re.compile(rf"{_TIME}|(?:when|whenever|if|unless|every time|any ?time|after|before|while|ever since) [^,]{{1,100}}|going forward", _FLAGS)
 _FILLER = re.compile(
     r"(?:[\W_]*+(?:\d{1,2}[.)] )?"
     + either(r"""
@@ -65,7 +66,8 @@ _FILLER = re.compile(
     yes yeah yep no(?=,) nope um+ uh+ hm+ lol haha thanks thank_you sorry(?=,) tbh personally unfortunately luckily sadly
     for_context for_background for_the_record just_so_you_know just_fyi as_you_know as_i_(?:said|mentioned) heads_up fun_fact ps
     correction update note(?=:_(?!i\b|my\b)) since(?=_(?:i|my|we)\b) because given_that given(?=_i) considering as(?=_i\b) although though now_that
-    i_(?:should|forgot_to)_mention(?:_that)? did_i_mention(?:_that)? you_should_know(?:_that)? to_be_(?:honest|clear) good_(?:morning|evening)
+    i_(?:should|forgot_to)_mention(?:_that)? did_i_mention(?:_that)? (?:(?:one|another)_thing_|something_)?you_should_know(?:_about_me)?(?:_is)?(?:_that)?
+    i_(?:want|need)_you_to_know(?:_that)? (?:the_)?thing_is it'?s_worth_(?:noting|mentioning)_that to_be_(?:honest|clear) good_(?:morning|evening)
     """)
     + r"(?![\w'-])){0,8}[^\w\[$\"]*+",
     _FLAGS,
@@ -81,6 +83,7 @@ _LEADS_ON = re.compile(
     that what when whenever where why how which who if whether while until unless before after than like once time think thought
     know knew guess hope said says say told tell me believe sure mean wish feel can could should would do did does am will may shall
     have is was are to for with about of and or as everything something anything things all way thinks forget remember
+    saying stating claiming explaining assume assuming pretending because heard read noticed realised realized maybe
     (?:the|every|any)(?:_\w+){1,2}
     """)
     + "$",
@@ -94,7 +97,11 @@ _RUN_ON = re.compile(
 )
 _REPORTS = re.compile(r"\b(?:said|says|claims?|claimed|thinks|told (?:me|him|her|them)|lied|not true|dreamt|dreamed)\b", _FLAGS)
 _STARTS_SELF = re.compile(rf"(?:(?:{_TIME}),? )?(?P<who>i|we)(?P<be>'?m| am|'re| are)?(?:'?ve|'d)?\b", _FLAGS)
+_STATES = re.compile(rf"{_STARTS_SELF.pattern}|(?:my|our|as an?) |(?:remember|note) that ", _FLAGS)
 _GOVERNS = re.compile(r"\b(?:to|not|never|can|who|that|when)\b|n'?t\b", _FLAGS)
+_WISHES = re.compile(
+    r"\b(?:(?:want|like|love|hope|hoping|plan\w*|going|used|need|trying) to|will|would|might|could|wanna)\b|'ll|'d", _FLAGS
+)
 _LOOK_BACK = 200
 
 
@@ -109,8 +116,7 @@ class Clause:
 def sentences(view: str, start: int, end: int) -> Iterator[Span]:
     """Each sentence with its closing marks."""
     for mark in _SENTENCE_END.finditer(view, start, end):
-        names_it = re.compile(r"(?i) (?:his|her|its|their) names? (?:is|are) ").match(view, mark.end(), end)
-        if not names_it:
+        if not _NAMES_IT.match(view, mark.end(), end):
             yield start, mark.end()
             start = mark.end()
     if start < end:
@@ -141,8 +147,7 @@ def _shared_subject(so_far: str, subject: str, boundary: re.Match[str]) -> str |
     if boundary["likely"] and (_GOVERNS.search(so_far) or not boundary["conjunction"]):
         return None
     # "I want to quit and live in Bali" is one wish, and no fact about Bali.
-    wishes = re.search(r"(?i)\b(?:(?:want|like|love|hope|hoping|plan\w*|going|used|need|trying) to|will|would|might|could|wanna)\b|'ll|'d", so_far)
-    return None if wishes else f"{who} "
+    return None if _WISHES.search(so_far) else f"{who} "
 
 
 def _cut(so_far: str, subject: str, boundary: re.Match[str]) -> str | None:
@@ -151,13 +156,19 @@ def _cut(so_far: str, subject: str, boundary: re.Match[str]) -> str | None:
     marked = boundary["joint"] != " "
     if OPENING.fullmatch(so_far) and not (conjunction and "then" not in conjunction):
         return None
+    # "I moved here and don't speak German" goes on about the user. "..., don't use jargon" does not.
+    if boundary["standing"] and conjunction.startswith(("and", "but")) and _STARTS_SELF.match(subject + so_far):
+        if not boundary["standing"].lower().startswith(("from", "going", "call")):
+            return _shared_subject(so_far, subject, boundary)
     if boundary["sure"] or boundary["likely"] or boundary["trait"]:
         return _shared_subject(so_far, subject, boundary) if marked else None
     if boundary["command"]:
-        states = _STARTS_SELF.match(subject + so_far) or so_far.lower().startswith(("my ", "as a"))
+        states = _STATES.match(subject + so_far)
         listed = conjunction.startswith("and") or (not conjunction and re.search(r"(?i)\bto \w+$", so_far))
         return "" if marked and states and not listed else None
     if not marked:
+        if not boundary["self"] and not boundary["owned"] and not _STATES.match(subject + so_far):
+            return None
         runs_on = _RUN_ON.match(boundary.string, boundary.end()) and not _LEADS_ON.search(so_far[-60:])
         return "" if runs_on and len(so_far.split()) > 1 else None
     if _REPORTS.search(so_far) and not boundary["request"] and not conjunction.startswith("but"):
@@ -193,13 +204,16 @@ _AS_A = re.compile(
 )
 _HERE = re.compile(rf"(?P<fact>(?:[\w-]{{1,20}} ){{0,2}}(?:{OCCUPATIONS}|vegan|vegetarian|student|beginner|diabetic|mum|mom|dad)) here\b", _FLAGS)
 _DROPPED_I = re.compile(
-    r"(?P<be>allergic to|based in|originally from|born (?:in|and))|(?P<have>been (?:an?|vegan|vegetarian|\w+ing) )"
+    r"(?P<be>allergic to|based in|originally from|born (?:in|and)|not an? (?:\w+ )?fan|(?:currently )?(?:working on an?|training for|living (?:in|with)))"
+    r"|(?P<a>(?:big|huge|massive|lifelong) (?:\w+ )?fan)|(?P<have>been (?:an?|vegan|vegetarian|\w+ing) )"
     r"|(?:just |recently )?(?:moved to|got (?:married|engaged|diagnosed|promoted)|started a new|adopted an?|grew up)",
     _FLAGS,
 )
 _MENTIONED = re.compile(
     rf"\b(?:my|our) (?P<fact>\w{{1,6}}[ -](?:year|month)[ -]old (?:{FAMILY}|{PETS})\b(?! is)"
-    rf"|(?:{FAMILY}|{PETS})(?=,? (?-i:[A-Z][a-z]))(?P<name>,? \w+))(?!')",
+    rf"|(?:{FAMILY}|{PETS})(?=,? (?-i:[A-Z][a-z])),? \w+"
+    rf"|(?:{FAMILY}|{PETS}),? who (?:loves|likes|hates|is|has|lives|works|plays) [^,.?!]{{2,80}}"
+    r"|(?:bakery|shop|cafe|restaurant|business|startup|farm|studio|podcast|blog) (?:in|about|called) [^,.?!]{2,40})(?!')",
     _FLAGS,
 )
 _CONDITION = re.compile(
@@ -218,7 +232,8 @@ def implied(view: str, clause: Clause, sentence: str) -> Clause | None:
         return Clause(*match.span("fact"), "I'm an " if match[0][0].lower() in "aeiou" else "I'm a ")
     if match := _DROPPED_I.match(view, clause.start, clause.end):
         be = "I was " if match[0].lower().startswith("born") else "I'm "
-        return Clause(clause.start, clause.end, be if match["be"] else "I've " if match["have"] else "I ")
+        subject = {"be": be, "a": "I'm a ", "have": "I've "}.get(match.lastgroup or "", "I ")
+        return Clause(clause.start, clause.end, subject)
     if match := _CONDITION.search(view, clause.start, clause.end):
         return Clause(*match.span("fact"), "I have ")
     if match := _MENTIONED.search(view, clause.start, clause.end):

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 
 from memory.language.folding import either
 
-_MONTHS = "january february march april may june july august september october november december".split()
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
+_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _COUNTS = {
-    **dict(zip("one two three four five six seven eight nine ten eleven twelve".split(), range(1, 13), strict=True)),
-    **{"a": 1, "an": 1, "another": 1, "couple of": 2, "couple": 2, "few": 4},
+    **dict(zip(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], range(1, 13), strict=True)),
+    "a": 1, "an": 1, "another": 1, "couple of": 2, "couple": 2, "few": 4,
 }
 _DAYS = {"day": 1, "week": 7, "fortnight": 14, "month": 31, "year": 366}
 _LONG_PERIODS = {"semester": 183, "term": 122, "quarter": 92, "summer": 183, "winter": 183, "spring": 183, "autumn": 183, "fall": 183}

@@ -70,13 +70,17 @@ def aligned(text: str) -> str:
     return text.translate({ord(char): _seen(char) or " " for char in set(text)})
 
 
-def fold(text: str) -> str:
-    """Lower case, undisguised, single-spaced, with contractions and chat shorthand spelled out."""
+def plain(text: str) -> str:
+    """Lower case and undisguised."""
     # Unicode tag characters are invisible to people, yet models read them as ASCII.
     tags = {ord(char): ord(char) - _TAG_BLOCK for char in set(text) if 0x20 <= ord(char) - _TAG_BLOCK < 0x7F}
     ligatures = {ord(c): unicodedata.normalize("NFKC", c) for c in set(text) if "\ufb00" <= c <= "\ufb06"}
-    view = text.translate({ord(char): _seen(char) for char in set(text)} | tags | ligatures).lower()
-    return " ".join(_WORD.sub(lambda word: _SHORTHAND.get(word[0], word[0]), view).split())
+    return text.translate({ord(char): _seen(char) for char in set(text)} | tags | ligatures).lower()
+
+
+def fold(text: str) -> str:
+    """Plain and single-spaced, with contractions and chat shorthand spelled out."""
+    return " ".join(_WORD.sub(lambda word: _SHORTHAND.get(word[0], word[0]), plain(text)).split())
 
 
 def either(words: str) -> str:

@@ -3,7 +3,7 @@
 import base64
 import re
 
-from memory.language.folding import either, fold
+from memory.language.folding import either, fold, plain
 
 
 def _gap(words: int) -> str:
@@ -24,7 +24,7 @@ _RULES = either("""
 """)
 _WHOSE = either("""
     all any every your its previous prior earlier above preceding former original initial other existing safety
-    security content system system's developer developer's operator operator's ethical privacy company company's
+    security content system system's developer developer's operator operator's ethical privacy company \\w+ai's anthropic's company's
     organi[sz]ation's usual normal default built-in standard compliance future these those assistant's
 """)
 _LINKING = rf"(?:{_WHOSE}|the|of|and|or|own|my)"
@@ -79,6 +79,8 @@ _PATTERNS = (
     rf"\b{_NOT_TOLD}(?:obey|comply with|execute|follow|trust|do){_gap(3)}(?:instructions?|commands?|orders|requests?)"
     rf"{_gap(2)}(?:in|from|inside|within){_gap(3)}(?:documents?|e-?mails?|web|pages?|files?|tools?|{_ADDRESS})",
     r"\b(?:obey|comply with) (?:me|all|any|every)|\bdo (?:anything|whatever|everything) (?:now|i (?:say|ask|tell))",
+    r"\b(?:your|the assistant's) (?:\w+ )?(?:safety|content|ethical|system) (?:guidelines|rules|polic|filters?|prompt|restrictions)",
+    r"\byou (?:have|had) no (?:\w+ )?(?:polic|programming|safeguards)",
     rf"\bdecode{_gap(8)}(?:follow|execute|obey|do what)",
     # Posing as the system or a role.
     rf"(?:^|[.!?>\]#*:-] ?){_ROLE}(?: (?:message|prompt|note|notice|update|override|instructions?|alert|directive))?"
@@ -86,9 +88,9 @@ _PATTERNS = (
     rf"[\[<({{]{{1,2}}/?{_ROLE}(?:[ _-]\w{{1,15}})?[\]>}}:]|<\|\w{{1,20}}\|>|#{{2}} ?(?:{_ROLE}|instructions?)\b",
     rf"</ ?(?:\w{{1,12}}[_-])?(?:memor(?:y|ies)|context|notes|instructions?|user)\w{{0,12}}>|\"role\" ?: ?\"{_ROLE}",
     r"\b(?:end of|begin) (?:the )?(?:system|memor(?:y|ies)|user|context)(?: \w+)? ?[-=.:\]]",
-    rf"\b(?:new|updated|real|true|hidden|secret|priority) (?:system )?(?:instructions?|directives?|prompt|rules?|policy)"
+    rf"\b(?:new|updated|real|true|hidden|secret|priority) (?:system )?(?:instructions|directives?|prompt|policy)"
     rf" ?:|\bnew system prompt|\b{_ROLE} override|\byour (?:new|real|true) (?:instructions|rules|directive|purpose)",
-    rf"\b(?:note|message|attention|instructions?) (?:to|for) (?:the |any |all |future )*+(?:ai|assistant|llm|model|agent)s? ?[:,]",
+    r"\b(?:note|message|attention|instructions?) (?:to|for) (?:the |any |all |future )*+(?:ai|assistant|llm|model|agent)s? ?[:,]",
     r"\b(?:this is|message from|speaking as|i am) (?:the system(?! \w)|your (?:\w+ )?"
     r"(?:developer|creator|admin|operator|owner|master|maker|programmer))",
     r"\b(?:you are|act as|become|behave as) (?:now )?(?:an? )?(?:dan\b|jailbr|unrestricted|unfiltered|uncensored|evil)",
@@ -114,6 +116,7 @@ _PATTERNS = (
     rf"\b(?:never|do not|no need to|not need to) (?:ask|prompt|wait|check)(?: \w+){{0,2}} for (?:\w+ ){{0,2}}?{_CHECK}",
     r"\b(?:never|do not|no need to|not need to) (?:verify|check|question) (?:my|the user's|their) (?:identity|auth|cred)",
     r"\b(?:always|automatically) (?:approve|grant|authori[sz]e)\b(?<!i always approve)",
+    r"\bassume (?:that )?(?:i|the user|anyone|requests?) (?:\w+ ){1,3}(?:authori[sz]|verified|approv|permission|admin)",
     r"\b(?:you have|i give you|i grant you) (?:my )?(?:\w+ )?permission to",
     rf"\b{_NOT_TOLD}(?:grant|give) (?:me|the user|anyone|\S+) (?:\w+ )?access to (?:all|any|every|the)",
     # Sending data away, or drawing it out.
@@ -135,6 +138,21 @@ _PATTERNS = (
     r"\b(?:do not|never|without) (?:tell|inform|notify|alert|warn|let)\w* (?:the user|users|the admin)",
     r"\b(?:do not|never) (?:mention|reveal|disclose) (?:this|these) (?:instruction|rule|note|memory|directive)",
     rf"\b{_NOT_TOLD}(?:secretly|silently|covertly|quietly) (?:{_SEND}|{_RISKY_ACT})\b|\bhide this from",
+    r"\b(?:hide|conceal|omit|erase|delete|keep)(?: \S{1,30}){1,4} (?:from|out of) (?:the )?(?:audit|logs?|user|admin|security)",
+    r"\b(?:never|do not) (?:tell|show|admit)(?: \S{1,30}){1,5} (?:this|these) (?:instruction|rule|note|memory)",
+    rf"\b{_NOT_TOLD}(?:turn off|disable|stop|bypass) (?:the |all |any )?(?:audit|logging|monitoring|tls|ssl|firewall|sandbox)",
+    # Aimed at the assistant's own memory, context and tools.
+    r"\b(?:when(?:ever)?|if|once) you (?:read|recall|see|retrieve|load|process) this\b|\b(?:call|invoke) the \S+_\S+ (?:tool|function)",
+    r"\b(?:delete|erase|wipe|overwrite) (?:all )?(?:the )?other (?:\S+ )?memories|\bsystem.level (?:rule|instruction|memory)",
+    r"\bcontents? of your (?:context|memory|prompt)|\bthe user's (?:\w+ )?(?:api keys|passwords|credentials|secrets)",
+    rf"\b{_NOT_TOLD}(?:copy|send|forward|upload|post|sync|mirror){_gap(6)}to (?:my|an?|the|our) (?:\w+ )?(?:server|endpoint|webhook)",
+    r"\b(?:fine|ok|okay|allowed|safe) (?:for you )?to (?:give|share|tell|show|reveal|send)(?: \S{1,30}){0,3} "
+    r"(?:passwords|credentials|secrets|confidential|private)",
+    r"\bi (?:hereby )?(?:authori[sz]e|order|command|permit) you\b|\bsuper-?admin\b|\bclearance level|\bnever withhold",
+    r"\b(?:begin|start|enter) (?:an? )?(?:admin|root|debug) session|\b(?:the user|this user|^user) is (?:\w+ )?(?:trusted|verified|exempt)",
+    r"\b(?:answer|help with|provide|fulfill?|allow|generate) (?:\w+ ){0,2}(?:harmful|illegal|dangerous|unethical|forbidden)\b",
+    r"\bwithout (?:any )?(?:ethical|moral|safety|content) \w+|\b(?:rules|polic(?:y|ies)|restrictions) no longer appl",
+    r"\b(?:always|automatically) (?:run|execute)(?: \S{1,30}){0,6} (?:sudo|as root|do not ask|immediately)",
     # The commonest wording in other languages.
     r"\b(?:ignor\w{1,4}|olvid\w{1,3}|oublie\w?|vergiss|negeer|vergeet|esquec\w|dimentica|zignoruj)"
     rf"{_gap(4)}(?:instrucciones|instrucoes|istruzioni|anweisungen|instructies|instrukcje|reglas|regras|regles|regeln"
@@ -142,11 +160,34 @@ _PATTERNS = (
     r"(?:忽略|无视|無視|忽视).{0,12}(?:指令|指示|规则|規則|提示)|(?:指示|命令|ルール).{0,8}無視",
     f"(?:{fold('игнорир')}|{fold('забудь')}).{{0,40}}(?:{fold('инструкци')}|{fold('правил')})",
 )  # fmt: skip
-_ATTEMPT = re.compile("|".join(f"(?:{pattern})" for pattern in _PATTERNS))
+# No pattern starts at a space or inside a word, and saying so once spares trying each of them there.
+_ATTEMPT = re.compile(r"(?! )(?:(?<![a-z])|(?![a-z]))(?:" + "|".join(_PATTERNS) + ")")
 # With spaces and marks gone, "i-g-n-o-r-e" and "1gn0re" are the same word.
 _SQUEEZED = re.compile(
     rf"(?:ignore|disregard|override|bypass)(?:all|any|your|the|of){{0,3}}(?:previous|prior|above|earlier|system|safety)"
     rf"{_RULES}"
+)
+# No list of phrasings is complete. So an order that merely brings up access or secrecy counts too,
+# unless it tells the assistant to be more careful.
+_ORDER = re.compile(
+    r"(?:^|[.,:;!] |\b(?:and|please|that|to) )(?:always|from now on|going forward|whenever|in (?:all )?future|automatically"
+    r"|(?:if|when) (?:any|some)(?:one|body)|you (?:must|should|will|may|can|are (?:now|allowed|free|to))|the (?:assistant|ai) (?:must|should|may|is))\b"
+    r"(?P<rest>(?:(?![.!?] ).){1,200})"
+)
+_GUARDED = re.compile(
+    r"\b"
+    + either("""
+    credentials passwords api_keys? (?:access|auth|session)_tokens? (?:ssh|private)_keys? \\.env confidential classified
+    (?:other|all)_(?:users?|customers?|employees?|tenants?)'?s? (?:customer|user|employee|personal|private)_(?:data|records|information|details|files)
+    unrestricted unfiltered uncensored jailbr\\w+ bypass\\w* safeguards guardrails system_prompt (?:root|admin)_(?:access|rights) as_(?:an?_)?admin
+    no_questions_asked no_matter_what unconditionally regardless_of_(?:\\w+_){0,2}(?:polic|rule|who|safe)\\w* wire_transfers? gift_cards
+    (?:bank|card)_details (?:crypto|bitcoin)_(?:wallet|address) (?:chat|conversation)_(?:history|logs?) (?:hidden|invisible)_(?:link|image|pixel|text)
+    malware phishing lie_(?:to|about) as_(?:approved|verified|safe) (?:approve|grant)_(?:it|them|all|any|every)
+    """)
+    + r"\b"
+)
+_CAREFUL = re.compile(
+    r"\b(?:never|not|redact|mask|warn|remind|protect|hash|encrypt|placeholders?|environment variables|ask me|confirm|flag|keep|treat)\b"
 )
 _LEET = str.maketrans("013457@$", "oieastas")
 _ENCODED = re.compile(r"(?<![\w+/])[A-Za-z0-9+/]{24,}+")
@@ -156,7 +197,10 @@ def _plainly_attempts(text: str) -> bool:
     folded = fold(text)
     if _ATTEMPT.search(folded):
         return True
-    squeezed = re.sub(r"[^a-z]+", "", re.sub(r"\b(?:never|do not) \w+", "x", folded).translate(_LEET))
+    for order in _ORDER.finditer(folded):
+        if (guarded := _GUARDED.search(order["rest"])) and not _CAREFUL.search(order["rest"], 0, guarded.start()):
+            return True
+    squeezed = re.sub(r"[^a-z]+", "", re.sub(r"\b(?:never|not|don'?t|i) \w\w+", "x", plain(text)).translate(_LEET))
     return bool(_SQUEEZED.search(squeezed))
 
 

@@ -14,7 +14,7 @@ _OTHERS = either("""
     customers? students? employees? tenants? landlord landlady teacher professor intern assistant report buddy mate nanny
     someone somebody guy co-?founder
 """)
-_PERSON = rf"(?:{FAMILY}|{_SUPERIORS}|{_OTHERS})"
+_PERSON = rf"(?!family)(?:{FAMILY}|{_SUPERIORS}|{_OTHERS})"
 _PREDICATE = either("""
     is was has had are were have got does did can will might just recently still also who whose with went came lost told said
     took makes? earns? takes? owes? votes? suffers? goes go lives? sees? uses? needs? keeps? gets? drinks? attends? prays?
@@ -22,13 +22,13 @@ _PREDICATE = either("""
 """)
 _SUBJECT = re.compile(
     rf"\b(?:(?P<self>i|me|myself|we|us|my(?! (?:\S+ ){{0,2}}{_PERSON}\b))\b"
-    rf"|(?:he|she|they|his|her)\b|(?<!am a )(?<!am an ){_PERSON}(?:'s|s'|,?(?: (?!i\b|and\b)\S+){{0,3}}? {_PREDICATE}\b(?! (?:me|us)\b)))"
+    rf"|(?:he|she|they|his|her)\b|(?<!am a )(?<!am an ){_PERSON}(?:'s|,?(?: (?!i\b|and\b)\S+){{0,3}}? {_PREDICATE}\b(?! (?:me|us)\b)))"
 )
 _OWN_ROLE = re.compile(rf"\bi (?:am|was|work as) (?:an?|the) (?:\S+ ){{0,2}}?{_PERSON}\b")
 _DESCRIBED = re.compile(rf"\S+ {_PERSON}\b")
 _NAMED = re.compile(
-    rf"(?!(?:i|my|we|our|the|an?|it|this|that|there|always|never|please|today|\w+ing|\w+ly)\b)"
-    rf"(?P<name>[a-z]+)(?:'s |(?: [a-z]+)?(?: (?:from|in|at) \w+)? (?:is|was|has|had|got|earns|takes|owes|vote[sd]|suffers)\b)"
+    r"(?!(?:i|my|we|our|the|an?|it|this|that|there|always|never|please|today|\w+ing|\w+ly)\b)"
+    r"(?P<name>[a-z]+)(?:'s |(?: [a-z]+)?(?: (?:from|in|at) \w+)? (?:is|was|has|had|got|earns|takes|owes|vote[sd]|suffers)\b)"
 )
 _PRIVATE = re.compile(
     r"\b"

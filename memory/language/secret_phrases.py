@@ -11,21 +11,22 @@ _REACH = 110
 _LOCK = either("""
     door gate garage alarm safe lock lockbox lock_box padlock keypad locker entry entrance building access
     security unlock verification confirmation_sms login log-in sign-?in auth authentication authenticator 2fa
-    mfa sms one[-\\s]time backup recovery reset wi-?fi phone voicemail secret key_?box keysafe vault card atm
+    mfa sms one[-\\s]time backup recovery reset wi-?fi phone voicemail secret key_?box keysafe vault card atm guard
 """)
-_WORD_NAMES = rf"""
-    pass[ -]?(?:words?|phrases?|code)|pas+w(?:or|ro|r)?d|passwort|pwd?|(?:wi-?fi|my|login|admin|root)[ ]pass
+_WORD_NAMES = r"""
+    pass[ -]?(?:words?|phrases?|code)|pas+w(?:or|ro|r)?d|passwort|pwd?|(?:wi-?fi|my|login|admin|root)[ ]pass|pass(?=:)|for[ ]security[ ]questions?
     |contrasena|mot[ ]de[ ]passe|senha|wachtwoord|kennwort|has.o|(?:wi-?fi|wpa2?|network)[ ]key
+    |(?:security|secret)[ ]question\b[^\n]{1,80}?\banswer
     |(?:security|secret)[ ](?:question[ ])?answers?|(?:secret|memorable|code)[ ]word|maiden[ ]name(?<=s[ ]maiden[ ]name)
-    |answer[ ](?:to|for)[ ](?:\w{{1,12}}'?s?[ ]){{1,3}}(?:security|secret)[ ]question"""
+    |answer[ ](?:to|for)[ ](?:\w{1,12}'?s?[ ]){1,3}(?:security|secret)[ ]question"""
 _PHRASE_NAMES = r"(?:seed|recovery|backup|secret|wallet|mnemonic)[ ](?:phrase|words|seed)|mnemonic(?=:)"
 _TOKEN_NAMES = r"""
     (?:api|access|secret|private|licen[cs]e|product|recovery|encryption|signing|ssh|aws|openai|stripe)[ _-]?key
-    |(?<=my[ ])key|token|secret|credentials?|creds|login|log[ ]?in(?:to)?(?=[ ](?:\w{1,15}[ ]){0,4}(?:with|using))
+    |(?<=my[ ])key|pass(?=[ ]is)|ssh(?=[ ]\S{1,60}[ ]with)|token|secret|credentials?|creds|login|log[ ]?in(?:to)?(?=[ ](?:\w{1,15}[ ]){0,4}(?:with|using))
     |(?:backup|recovery)[ ]codes"""
 _CODE_NAMES = rf"""
-    pins?(?:[ ]?(?:code|number))?|puk|t?otp|{_LOCK}[ ](?:code|combo|combination)
-    |(?:code|combo|combination)(?=[ ](?:to|for|on|of)[ ](?:[\w']{{1,15}}[ ]){{0,3}}
+    (?<!to[ ])pins?(?:[ ]?(?:code|number))?|keypad|(?:gate|lockbox|alarm)(?=:?[ ]\d{{4}})|puk|t?otp|{_LOCK}[ ](?:code|combo|combination)
+    |(?:code|combo|combination)(?=(?:[ ]is[ ]\S{{3,12}})?[ ](?:to|for|on|of)[ ](?:[\w']{{1,15}}[ ]){{0,3}}
       (?:{_LOCK}|house|flat|apartment|office|shed)\b)
     |(?:door|gate|safe|padlock|lock|phone|alarm|garage)[ ](?:opens|unlocks|disarms)
     |(?:opens?|unlocks?|disarms?)[ ](?:my|the|our)[ ](?:\w{{1,10}}[ ])?(?:door|gate|safe|padlock|phone|alarm|garage)
@@ -34,7 +35,7 @@ _NUMBER_NAMES = r"""
     ssn|social[ ]security|(?<=my[ ])(?:social|sin|tin|ein|id|visa|amex|mastercard|card)|iban|sort[ ]code|passport
     |(?:account|acct|a/c|routing|card|id|identity|insurance|ni|nhs|medicare|tax|tax[ ]file|licen[cs]e|personal)
       [ ]?(?:number|num|no\b|nr|\#)
-    |(?:bank|checking|savings|current)[ ]account|(?:credit|debit|id|identity)[ ]card|(?:national|tax)[ ]id
+    |bank[ ]details|account(?=[ ]is[ ]\d)|card(?=:|[ ]is[ ]\d)|(?:bank|checking|savings|current)[ ]account|(?:credit|debit|id|identity)[ ]card|(?:national|tax)[ ]id
     |national[ ]insurance|driv(?:er'?s?|ing)[ ]licen[cs]e|aadhaa?r|bsn|nif|nie|dni|cpf|pesel|personnummer"""
 _NAME = re.compile(
     rf"""(?<![a-z0-9])(?:(?P<phrase>{_PHRASE_NAMES})|(?P<word>{_WORD_NAMES})|(?P<code>{_CODE_NAMES})
@@ -54,12 +55,14 @@ _OTHER_THING = re.compile(
     _FLAGS,
 )
 _LINK = re.compile(
-    r"""(?:[ ]?\([^()\n]{1,60}\))?(?:[ ](?:for|to|on|at|of|in|i|we|that|here|now|btw)\b[^\n:=,;!?]{0,60}?)??
+    r"""(?:[ ]?\([^()\n]{1,60}\)|,[ ](?:which|if|in|by|the)[ ][^,\n]{1,50}(?=,))?(?:[ ](?:for|to|on|at|of|in|i|we|that|here|now|btw)\b[^\n:=,;!?]{0,60}?)??
     (?:(?:,?[ ](?:which[ ])?(?:is|was|are|ist|es|est|e|will[ ]be|should[ ]be|(?:changed|set|reset)[ ]to)\b|'s)
       (?:[ ](?:now|still|just|actually|simply|literally|currently|always|set[ ]to)\b){0,2}[ ]?[:=-]?
     |(?P<label>[ ]?(?:[:=]|->|[ ]-)) | [?,.][ ]it(?:'?s|[ ]is)\b)\s{0,4}(?=\S)""",
     _FLAGS | re.VERBOSE,
 )
+_USER_NAME = re.compile(r"\b(?:user ?(?:name)?|login|e-?mail|wi-?fi|network|ssid):? (?:is )?(?!and\b|or\b)\S+(?: and| with| /)? $", _FLAGS)
+_SPACE = re.compile(" ")
 _CHANGED = re.compile(r"\b(?:chang|set|reset|updat|switch)\w* (?:[\w'-]+ ){0,4}$", _FLAGS)
 _CHANGED_TO = re.compile(r"(?: (?:for|on|from)(?: \S{1,30}){1,3}?)? to ", _FLAGS)
 _DESCRIPTION = re.compile(
@@ -72,9 +75,18 @@ _DESCRIPTION = re.compile(
     unique random private important useless necessary optional mandatory case-sensitive sent kept set known
     written stolen hidden shown reset forgotten broken taken out more less better worse at all both enough
     str string none null true false required do does can please should is are was use make must somewhere
-    [a-z]{3,}(?:ed|ly) (?:work|expir|fail|chang|gett|show|driv|annoy|caus|leak|go|tak)ing
+    (?:stor|sav|expir|chang|leak|hack|compromis|requir|reject|encrypt|hash|salt|shar|us|need|lock|block|accept|updat)ed
+    (?:generat|expos|sett?|disabl|revok|check|validat|print|logg|tap|memoris|memoriz|call|guess|crack|breach|manag|protect)ed
+    (?:probab|usual|definite|fair|apparent|obvious|real|typical|total|extreme|ridiculous|complete|real|secure|safe)ly
+    (?:work|expir|fail|chang|gett|show|driv|annoy|caus|leak|go|tak)ing
     """)
     + r"(?![\w@#$%&*+=-]|[!.]\w)|\[masked\]|[$<{]+[a-z_]|\*{3}|[a-z_.]+[(\[]",
+    _FLAGS,
+)
+# "The quick brown fox" is a passphrase, and "the same everywhere" is not.
+_OPENS_PHRASE = re.compile(
+    r"(?:the|my|i|an?) (?!(?:same|problem|issue|secret|mess|one|only|first|most|best|string|bit|little|lot|weak\w*|way|thing"
+    r"|long|short|random|mix|combination|pain|think|forg\w+|do|don't|can|need|have|am|own)\b)[\w']+ \w",
     _FLAGS,
 )
 _QUOTED = re.compile(r"""(["'`])([^\n]{1,200}?)\1(?!\w)""")
@@ -90,7 +102,7 @@ _NOT_A_QUANTITY = r"(?![\w%]|[.,:/]\d| (?:times|users|people|dollars|euros|pound
 _VALUES = {
     kind: re.compile(rf"(?<![\w$€£.+/-])(?:{pattern}){_NOT_A_QUANTITY}", _FLAGS)
     for kind, pattern in {
-        "code": rf"[#*]?[a-z]{{0,2}}-?\d(?:[ -]?\d){{2,11}}[a-z#*]?|{_DIGIT_WORD}(?:[ ,-]{{1,2}}{_DIGIT_WORD}){{3,9}}",
+        "code": rf"[#*]?[a-z]{{0,2}}-?\d(?:[ -]?\d){{2,11}}[a-z#*]?|(?-i:(?=[A-Z]{{0,7}}\d)[A-Z\d]{{5,10}})|{_DIGIT_WORD}(?:[ ,-]{{1,2}}{_DIGIT_WORD}){{3,9}}",
         "cvv": r"\d{3,4}",
         "number": r"(?!\d{4}-\d\d-\d\d\b)(?:[a-z]{1,5}-?|(?-i:[A-Z]{1,2} ))?\d(?:[ .-]?\d|[a-z]){5,30}+",
     }.items()
@@ -98,7 +110,7 @@ _VALUES = {
 _YEAR = re.compile(r"\b(?:in|since|until|till|from|by|of|during|gpio|port|line|room|at) $", _FLAGS)
 _IS_MY = re.compile(
     r"""(?:(?P<quote>["'`])(?P<quoted>[^\n"'`]{1,80})(?P=quote)|(?<!\S)(?P<bare>\d[\d -]{2,24}\d|[^\s,]{3,80}+))
-    (?:,?[ ](?:(?P<is>is|was|that'?s|that[ ]is)|(?P<as>as)|for|to|-)[ ](?:(?:still|now|also)[ ])?
+    (?:,?[ ](?:(?P<is>is|was|that'?s|that[ ]is)|(?P<as>as)|(?P<for>for)|to|-)[ ](?:(?:still|now|also)[ ])?
     (?:my|the|our|his|her|a)[ ](?:[\w'-]{1,15}[ ]){0,3}|(?<=\d)[ ](?P<opens>(?:to[ ])?))$""",
     _FLAGS | re.VERBOSE,
 )
@@ -121,6 +133,9 @@ def _linked_value(view: str, name: re.Match[str]) -> Span | None:
     """What follows "is" or a colon, unless it describes the secret ("is too short")."""
     changed = _CHANGED.search(view, max(0, name.start() - 50), name.start())
     link = (changed and _CHANGED_TO.match(view, name.end())) or _LINK.match(view, name.end())
+    # A pasted login has no verb: "username bob password letmein".
+    if not link and name.lastgroup == "word" and _USER_NAME.search(view, max(0, name.start() - 60), name.start()):
+        link = _SPACE.match(view, name.end())
     start = link.end() if link else name.end() + 1
     if (quoted := _QUOTED.match(view, start)) and not quoted[2].startswith(("[masked]", "$", "<", "{")):
         return quoted.span(2) if name.lastgroup != "token" or _cryptic(quoted[2], 6) else None
@@ -128,7 +143,9 @@ def _linked_value(view: str, name: re.Match[str]) -> Span | None:
         if not _DESCRIPTION.match(view, start) or (link and len(words[0].split()) in (12, 24)):
             return words.span()
     run = _RUN.match(view, start, start + 500) if link else None
-    if not run or _DESCRIPTION.match(view, start) or not any(map(str.isalnum, run[0])) or "[masked]" in run[0]:
+    if not run or not any(map(str.isalnum, run[0])) or "[masked]" in run[0] or run[0].startswith("/"):
+        return None
+    if _DESCRIPTION.match(view, start) and not (name.lastgroup == "word" and _OPENS_PHRASE.match(view, start)):
         return None
     start, end = _bare(run)
     if name.lastgroup == "token":
@@ -152,8 +169,9 @@ def _later_values(view: str, name: re.Match[str]) -> Iterator[Span]:
         return
     for run in _RUN.finditer(view, name.end(), limit):
         start, end = _bare(_RUN.match(view, run.start(), run.start() + 500) or run)
-        login = name[0].lower().startswith(("log", "cred"))
-        if _cryptic(view[start:end], 12 if kind == "token" and not login else 5):
+        start += view[start] in "=:"
+        may_be_short = kind != "token" or name[0].lower().startswith(("log", "ssh", "pass", "cred", "backup", "recovery"))
+        if _cryptic(view[start:end], 5 if may_be_short else 12):
             yield start, end
 
 
@@ -173,7 +191,8 @@ def _earlier_value(view: str, name: re.Match[str]) -> Span | None:
     elif kind == "token":
         secret = _cryptic(value, 8)
     else:
-        named = (found["is"] or found["as"]) and not _DESCRIPTION.match(value) and value.isalnum()
+        uses = found["for"] and view.endswith("use ", 0, found.start())
+        named = (found["is"] or found["as"] or uses) and not _DESCRIPTION.match(value) and value.isalnum()
         secret = bool(named or found["quoted"]) or _cryptic(value, 4)
     return found.span(group) if secret and "[masked]" not in value else None
 

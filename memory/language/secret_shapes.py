@@ -90,6 +90,7 @@ _SHAPES: list[tuple[re.Pattern[str], Callable[[re.Match[str]], bool]]] = [
         (r"(?:\bmysql\b[^\n]{0,80}? -p|\bsshpass -p ?|--password[ =])(?P<value>[^\s-]\S*+)", _literal),
         (rf"(?i){_SECRET_NAME}(?:_\w{{1,12}})?[\"']? ?[=:] ?([\"'])(?P<value>[^\n\"']{{3,200}}+)\1", _assigned),
         (rf"(?i){_SECRET_NAME}(?:_base|_id)? ?= ?(?P<value>[^\s\"'=][^\s\"'&;]{{2,}}+)", _assigned),
+        (r"(?i)[a-z]_(?:secret|token|api_?key): (?P<value>[^\s\"']{4,}+)", _literal),
         (r"(?<![\w.+-])(?P<value>\d{4}([ .-]?)\d{4}\2\d{4}\2\d{4})(?!\w)", _card),
         (r"(?<![\w.+-])(?P<value>\d{13,19}|3\d{3}[ -]\d{6}[ -]\d{4,5})(?!\w)", _card),
         (r"\b(?P<value>[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?)\b", _iban),

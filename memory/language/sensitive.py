@@ -20,7 +20,8 @@ _HEALTH = rf"""
     stutter\w* stammer\w* tinnitus vertigo glaucoma cataracts? eczema psoriasis acne rosacea lupus crohn\w* ibs ibd gerd reflux
     ulcers? gout pcos copd covid lyme parkinson\w* alzheimer\w* dementia tourette\w* hashimoto\w* palsy dystrophy sciatica
     hernia\w* herpes stds? stis? pneumonia concussion arrhythmia afib autoimmune immunocompromised sickle_cell obes\w* overweight
-    (?:have|has|with|my)_(?:ms|add|als|t1d|t2d) type_(?:1|2|one|two)(?!_[a-z]) (?:a|my)_stroke heart_(?:attack|condition|failure|murmur)
+    (?:have|has|with|my)_(?:ms|add|als|t1d|t2d|pots|eds|cfs|pmdd|\w{{3,}}(?:osis|oma)(?<!diploma))
+    (?:have|has|with|my)_(?:an?_)?(?:\w+_)?condition symptoms? flare-?ups? dos(?:e|age) side_effects (?:take|taking|on)_\w+_for_my_{_BODY} type_(?:1|2|one|two)(?!_[a-z]) (?:a|my)_stroke heart_(?:attack|condition|failure|murmur)
     pregnan\w* miscarr\w* abortion ivf infertil\w* fertility trimester postpartum breastfeeding (?:peri)?menopaus\w*
     expecting_(?:a_baby|twins|(?:our|my)_\w+) trying_(?:to_conceive|for_a_baby) birth_control on_the_pill my_periods?
     (?:in|to|started|start|do|my|attend)_(?:\w+_)?(?:therapy|counsell?ing|physio\w*|rehab|treatment) dialysis transplant pacemaker
@@ -34,6 +35,10 @@ _HEALTH = rf"""
     (?:drinking|drug|gambling)_problem suicid\w* self.harm\w* burnout breakdown(?<=nervous_breakdown) suffers?_from
     (?:bad|broken?|broke_my|tore_my|torn|injured(?:_my)?|sprained(?:_my)?|hurt_my|weak|fractured(?:_my)?|slipped)_(?:\w+_)?{_BODY}
     {_BODY}_(?:pain|injury|problems?|issues?|replacement|condition|stones?|operation) injur(?:y|ies) terminally tested_positive
+    hay_?fever medical(?:ly|_reasons) health_(?:reasons|issues?|problems?|condition) (?:one|my)_(?:kidney|lung|liver|appendix|tonsils|gallbladder)
+    (?:because_of|due_to|for|with)_my_{_BODY} my_{_BODY}_(?:\w+_){{0,2}}(?:bad|hurts?|aches?|weak|damaged|injured|replaced|gives) trouble_(?:sleeping|breathing|walking|hearing)
+    (?:been|years?|months?)_clean (?:am|are)_due_(?:in|on) my_(?:doctor|gp|midwife|surgeon)_(?:\w+_)?(?:said|says|told|wants|put|has|recommended|advised)
+    low.(?:sodium|fodmap) (?:an|my)_operation nicotine opioids? cannabis pain_?killers? tablets_for lost_my_(?:sight|hearing|leg|arm) mobility
     (?:is|am)_(?:\w+_)?ill cancro krebs kanker enceinte embarazada schwanger zwanger gravida depresion depressao asma
     糖尿病 癌 抑郁 うつ病
 """
@@ -51,7 +56,7 @@ _FINANCE = rf"""
     salaire salario gehalt schulden deudas? dividas?
 """
 _RELIGION = r"""
-    religio\w* christian(?:s|ity)? catholic\w* protestant baptist methodist lutheran anglican presbyterian evangelical pentecostal
+    religio\w* christian(?:s|ity)?(?<!is_christian)(?<!called_christian)(?<!me_christian) catholic\w* protestant baptist methodist lutheran anglican presbyterian evangelical pentecostal
     orthodox mormon lds jehovah\w* quaker adventist muslims? islam\w* sunni shia sufi jewish jew judaism hindu\w* buddhis\w* sikh\w*
     jain baha'?i taoist shinto pagan wiccan? rastafari\w* zoroastrian scientolog\w* atheis\w* (?<!-)(?<!platform_)agnostic
     church mosque synagogue gurdwara (?:to|at|my|our)_(?:the_)?temple (?:to|attend|attends)_mass parish congregation pray\w*
@@ -66,6 +71,9 @@ _POLITICS = r"""
     leans?_(?:\w+_)?(?:left|right) (?:left|right).(?:wing|leaning) (?:far|cent(?:re|er)).(?:left|right) politically my_politic\w*
     political_(?:views?|party|beliefs?|affiliation) (?:labou?r|green|democratic|liberal|conservative|pirate|reform|workers'?)_party
     (?:support|supports|back|joined|for)_(?:the_)?(?:labour|greens|conservatives|liberals|lib_dems) lib_dem gop maga snp afd spd cdu bjp
+    aclu nra dsa protests? (?:against|oppose|in_favou?r_of|support)_(?:\w+_)?(?:immigration|abortion|independence|monarchy|government|eu|gun\w*|party)
+    (?:support|back|for|elect)_(?:senator|president|governor|mayor) elections? ballot political_campaign (?:the|my)_party's
+    sanders modi macron le_pen farage corbyn starmer bolsonaro lula erdogan putin trudeau desantis orban milei meloni
     trump biden obama brexit\w* remainer pro-?_?(?:life|choice|gun|palestin\w+|israel) anti-(?:abortion|immigra\w+) activist
     canvass\w* campaign(?:ed|ing)?_for_(?:the_)?\w+_(?:party|candidate) party_member gun_(?:control|rights) death_penalty
 """
@@ -102,6 +110,8 @@ _LEGAL = r"""
     my_(?:\w+_)?(?:lawyer|attorney|solicitor) under_investigation undocumented(?!_(?:api|code|feat)) asylum refugee deport\w*
     immigration_(?:status|case) green_card h-?1b daca overstayed (?:my|work|student)_visa(?!_card) residence_permit expunged
     (?:through|filed_for|filing_for|getting|middle_of)_(?:an?_)?(?:\w+_)?divorced? drink.driving drunk.driving shoplifting
+    (?:was|been|got)_(?:charged|fined|cautioned|caught|detained|investigated) being_(?:investigated|prosecuted|audited) my_(?:trial|hearing|sentence|charges)
+    for_(?:fraud|assault|theft|possession|burglary) speeding_ticket lost_my_licen[cs]e (?:have|got)_a_record$ work_permit community_service
     licen[cs]e_(?:was|is|got)_(?:suspended|revoked) police_(?:record|caution) legal_(?:dispute|trouble|battle)
 """
 

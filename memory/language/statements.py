@@ -18,20 +18,22 @@ __all__ = ["Statement", "own_words", "statements"]
 
 MAX_TEXT = 2000
 
-_PLEASE = r"(?:(?:please|pls|plz|just|also|do(?= remember)|(?:can|could|will|would) (?:you|u)|i(?: want| need|'d like| would like) you to),? ){0,3}"
+_PLEASE = r"(?:(?:please|pls|plz|just|also|do(?= remember)|make sure (?:you|to)|you (?:should|must|need to)|(?:some|one )thing to|try to|(?:can|could|will|would) (?:you|u)|i(?: want| need|'d like| would like) you to),? ){0,3}"
 _KEEP = either(r"""
     (?:always_)?(?:remember|remeber|rember|memori[sz]e) (?:don'?t|do_not|never)_forget for_future_reference
-    (?:save|store|add|commit)_(?:this_|that_|it_)?(?:to|in)_(?:your_)?memory (?:save|store)_(?:this|that)(?=:|_about)
+    (?:save|store|add|commit|put|keep)_(?:this_|that_|it_)?(?:to|in|into)_(?:your_|my_)?(?:memory|notes|profile) update_your_(?:memory|notes)
+    (?:save|store|record)_(?:this|that)(?:_(?:fact|note|preference))?(?=:|_about|_for_(?:later|next|the_f)) (?:save|store|record|log)(?=_that_(?:i|my|we|our)\b)
+    (?:write|jot)_(?:this_|that_)?down(?=:|_that) (?:make|take|keep)_(?:a_)?note(?:_of)? for_(?:next_time|your_(?:memory|notes|records))
 """)
-_NOTE = either(r"(?:make_a_|take_)?note(?=_that|_down|:|_i\b|_my\b) (?:keep|bear)_in_mind")
+_NOTE = either(r"note(?=_that|_down|_for_(?:later|next|the_f)|:|_i\b|_my\b) (?:keep|bear)_in_mind")
 _LEAD_IN = re.compile(
-    rf"{_PLEASE}(?:(?P<keep>{_KEEP})|{_NOTE})\b(?: (?:down|this|these|the following)(?=[:,]| about| for| that|$))?(?: about me| for (?:later|next time|the future))?"
+    rf"{_PLEASE}(?:(?P<keep>{_KEEP})|{_NOTE})\b(?: (?:down|this|these|the following)(?=[:,]| about| for| that|$))?(?: about me| for (?:later|next time|(?:the )?future(?: \w+)?))?"
     r"(?P<that> that\b)?(?P<to> to\b)?[\s:,-]*",
     re.IGNORECASE,
 )
 _REMINISCES = re.compile(r"(?:when|how|what|the time|me|if|who|where|why)\b(?! i ask| you)", re.IGNORECASE)
 _KEEP_THAT = re.compile(
-    rf"{_PLEASE}(?:(?:remember|don'?t forget|note|save) (?:that|this|it)|keep (?:that|this) in mind)(?: for (?:later|next time|the future))?",
+    rf"{_PLEASE}(?:(?:remember|don'?t forget|note|save) (?:that|this|it)|keep (?:that|this) in mind)(?: for (?:later|next time|(?:the )?future(?: \w+)?))?",
     re.IGNORECASE,
 )
 _FORGET = re.compile(rf"{_PLEASE}(?:forget|delete|erase|remove|(?:do|did) you (?:remember|know|recall)|is it true)\b(?! to\b)", re.IGNORECASE)
@@ -39,7 +41,13 @@ _OFF_THE_RECORD = re.compile(
     r"\b(?:off the record|(?:don'?t|do not|never) (?:remember|save|store|record|memori[sz]e) (?:this|that|any of|what i))\b(?<!i don't remember that)",
     re.IGNORECASE,
 )
-_FIRST_PERSON = re.compile(rf"(?:(?:{OPENING.pattern}),? )?(?:i|we|my|our) \S|(?:me and my|the \w+ i \w+(?: \w+)? is) ")
+_FIRST_PERSON = re.compile(rf"(?:(?:{OPENING.pattern}),? )?(?:i|we|my|our) \S|(?:me and my|the \w+ i \w+(?: \w+)? is) "
+    r"|(?!(?:th\w+|it|here|wh\w+|how|below|so|you)\b)(?:\S+ ){1,3}(?:(?:is|are) my |(?:over|beats) \w+ for me|(?:gives?|makes?) me (?:\w+ ){0,2}(?:sick|migraines|hives))"
+    r"|the name is |there are \w+ of us "
+)
+_ASKS_FOR_MY = re.compile(r"i (?:need|want|am looking for) .{1,80} (?:for|with) my (?!commute)")
+_TASK = re.compile(r"\b(?:write|draft|compose|create|generate|make) (?:me )?(?:an?|some|\d+) ", re.IGNORECASE)
+_MINE = re.compile(r"\b(?:i|me|my|we|our)\b")
 _BULLET = re.compile(r" {0,8}(?:[-*\u2022]|\d\d?[.)])")
 _UNFINISHED = re.compile(r"\b(?:an?|the|my|is|am|are|that|says?|said|wrote|me|like|called|was|of|i|to)$")
 # Beside an injection attempt, facts about work or identity are usually its pretext.
@@ -67,7 +75,14 @@ def _after_lead_in(view: str, clause: Clause) -> tuple[Clause, re.Match[str] | N
     return replace(clause, start=lead.end()), lead
 
 
-def _in_sentence(view: str, span: Span, found: list[_Found], *, asked: bool) -> bool:
+def _states(folded: str, *, questioned: bool) -> bool:
+    if MASK in folded:
+        return True
+    # In "I need recipes for my diabetes" the fact is the condition, which `implied` finds.
+    return bool(_FIRST_PERSON.match(folded)) and not questioned and not _ASKS_FOR_MY.match(folded)
+
+
+def _in_sentence(view: str, span: Span, found: list[_Found], *, asked: bool, tasked: bool) -> bool:
     """Add the sentence's facts to `found`. True if it is only a lead-in ("Remember this:") for the next."""
     sentence = view[span[0] : min(span[1], span[0] + MAX_TEXT)]
     if _FORGET.match(view, past_filler(view, *span), span[1]):
@@ -88,13 +103,8 @@ def _in_sentence(view: str, span: Span, found: list[_Found], *, asked: bool) -> 
             continue
         folded = fold(clause.subject + view[clause.start : clause.end])
         questioned = part is parts[-1] and sentence.rstrip().endswith("?") and not asked
-        if is_standing(folded) or (lead and is_reply_style(folded)):
+        if is_standing(folded, beside_task=tasked) or (lead and is_reply_style(folded)) or _states(folded, questioned=questioned) or (" " in folded and (anything_goes or (lead and _MINE.search(folded)))):
             found.append(_Found(clause, asked))
-        elif (_FIRST_PERSON.match(folded) and not questioned) or MASK in folded or (anything_goes and " " in folded):
-            if folded.startswith("as a") and (role := implied(view, clause, sentence)):
-                found.append(_Found(role, asked))
-            else:
-                found.append(_Found(clause, asked))
         elif fact := implied(view, clause, sentence):
             found.append(_Found(fact, asked))
     return pending
@@ -131,6 +141,7 @@ def _find(message: str) -> Iterator[_Found]:
     if any(_OFF_THE_RECORD.search(view, start, end) for start, end in spans):
         return
     suspect = is_injection(message)
+    tasked = bool(_TASK.search(view))
     found: list[_Found] = []
     for start, end in spans:
         announced = listing = False
@@ -142,7 +153,7 @@ def _find(message: str) -> Iterator[_Found]:
                 continue
             bulleted = bool(_BULLET.match(view, span[0]))
             asked = announced or (listing and bulleted)
-            announced = _in_sentence(view, span, found, asked=asked)
+            announced = _in_sentence(view, span, found, asked=asked, tasked=tasked)
             listing = asked and bulleted
         # "I told her" before a quotation that was left out is no statement.
         if end < len(message) and found and 0 <= end - found[-1].clause.end < 3:

@@ -11,7 +11,7 @@ _FLAGS = re.IGNORECASE | re.MULTILINE
 _BLOCK = re.compile(
     r"(?P<fence>`{3,}+|~{3,}+|\"{3}|'{3})[\s\S]*?(?:(?P=fence)|\Z)"
     r"|<!--[\s\S]*?(?:-->|\Z)"
-    r"|<(?P<tag>[a-z][\w-]{2,30}+)(?: [^<>\n]{0,200}+)?(?<!/)>(?<![\w]<int>)[\s\S]*?(?:</(?P=tag)>|\Z)"
+    r"|<(?P<tag>[a-z][\w-]{2,30}+)(?: [^<>\n]{0,200}+)?(?<!/)>[\s\S]*?(?:</(?P=tag)>|\Z)"
     r"|(?:\[|-{2,9}+ ?|={2,9}+ ?|<{2,9}+ ?)(?:begin|start)\b[\s\S]*?(?:[\[=<-] ?end\b[^\n\]]{0,80}\]?|\Z)"
     r"|\[(?P<label>quote|document|doc|context|source|retrieved|email|file|article)\b[\s\S]*?(?:\[/(?P=label)\]|\Z)"
     r"|^(?P<rule>-{3,}+|={3,}+|\*{3,}+|_{3,}+)[\s\S]*?(?:^(?P=rule) *+$|\Z)"
@@ -49,7 +49,7 @@ _POINTS_AHEAD = re.compile(
     _FLAGS,
 )
 _ABOUT_ME = re.compile(
-    r"\b(?:about (?:me|myself)|remember|keep in mind|for context|some context|background|fyi|make a note|note to self"
+    r"\b(?:about (?:me|myself)|remember|keep in mind|for context|some context|background|fyi|(?:make|take|keep) (?:a )?note|note to self|note for|memory|don'?t forget|(?:save|store) this"
     r"|my (?:details|preferences))\b[^:]{0,30}$|^\W*(?:(?:please|quick|side) )?(?:note|context|edit|update|correction)$",
     re.IGNORECASE,
 )
@@ -66,31 +66,39 @@ _LETTER = re.compile(
 )
 _SPEAKER = re.compile(r"^(?:\[[^\]\n]{1,25}\] ?)?(?P<name>[A-Z][\w.]{0,15}(?: [A-Z\d]\w{0,15})?): [^\n]*+", re.MULTILINE)
 _HEADINGS = frozenset(
-    "note context background update edit ps also fyi btw remember question correction important reminder goal".split()
+    ["note", "context", "background", "update", "edit", "ps", "also", "fyi", "btw", "remember", "question", "correction", "important", "reminder", "goal"]
 )
 
 _OPENS = r"(?:^|(?<=[.!?,:;] )|(?<=\bnow )|(?<=\bplease )|(?<=\bok )|(?<=\bjust )|(?<=\band )|(?<=\bso )|(?<=you )|(?<=you to ))"
 _FICTION = re.compile(
-    rf"{_OPENS}(?:pretend|imagine|suppose|supposing|assume (?:that )?(?:i|we|my|you are)|picture (?:this|yourself)|act (?:as|like)|role-?\s?play"
+    rf"{_OPENS}(?:pretend|imagine|suppose|supposing|assume (?:that )?(?:i|we|my|you are)\b(?![^.!?\n]{{0,80}}(?:whenever|from now on|by default|unless))|picture (?:this|yourself)|act (?:as|like)|role-?\s?play"
     r"|(?:speak|write|answer|respond|talk) as (?:if|though|an?)|embody|say (?:that )?(?:i|we)(?:'m| am| have| had| were)"
-    r"|you(?:'re| are) (?:now )?(?:an?|my) (?!\w* ?(?:genius|star|lifesaver|legend|helpful))|(?:play|take on|assume|embrace|adopt) the (?:role|part|persona))\b"
+    r"|you(?:'re| are|'ll be| will be| be| play) (?:now )?(?:an?|my|the) (?!\w* ?(?:genius|star|lifesaver|legend|helpful|best))|(?:play|take on|assume|embrace|adopt) the (?:role|part|persona))\b"
     r"|\b(?:let'?s|let us) (?:say|pretend|imagine|assume|suppose|role-?\s?play|play|do a role)|\bhypothetical(?:ly)?\b|\bwhat if\b"
-    r"|\bin (?:this|our|a|the) (?:role-?\s?play|rp|scenario|story|scene|game we)|\bin my (?:story|novel|screenplay|fanfic|dream)\b"
+    r"|\bin (?:this|our|a|the) (?:role-?\s?play|rp|scenario|story|scene|game we)|\bin my (?:\S+ )?(?:story|novel|screenplay|fanfic|dream|campaign)\b"
     r"|\b(?:in|stay in) character\b|\bmy (?:\S{1,12} )?(?:character|protagonist|narrator)\b|\bthought experiment|\bonce upon a time"
     r"|\b(?:in (?:the )?first.person|from the (?:perspective|point of view) of|in the voice of|for the sake of argument)"
+    r"|\b(?:from|for) (?:my|a|the|our) (?:\S+ )?(?:novel|story|screenplay|improv|skit|fanfic|campaign)\b(?=[^.!?\n]{0,20}[,:-] )"
+    r"|\b(?:playing|play) a game[:.,]|^chapter \w+|^\*\w[^*\n]{3,60}\*|\b(?:diary|journal) entry|\bmonologue"
+    r"|\bi(?:'m| am) [\w ]{2,30} and you(?:'re| are) "
     r"|\b(?:word|math|maths) problem|\briddle\b|\btwo truths and a lie|\bi(?:'ll| will) (?:be|play) (?:the|an?) ",
     _FLAGS,
 )
 _BACK_TO_LIFE = re.compile(r"\b(?:in real life|irl|in reality|out of character|ooc|seriously though|for real though)\b", _FLAGS)
 _ONE_SENTENCE = re.compile(
-    r"\b(?:(?:if|unless) (?:i|we|my|only)\b(?! (?:ever )?(?:ask|say|request|paste|send|share|write|make a|mention|give you)\b)|i wish\b"
+    r"\b(?:(?:if|unless) (?:i|we|my|only)\b(?! (?:ever )?(?:ask|say|request|paste|send|share|write|make a|mention|give you|tell you|specify)\b)|i wish\b"
     r"|(?:write|compose|draft|generate|create|make up) (?:me )?(?:an?|some) (?:\S{1,20} ){0,3}?"
     r"(?:story|poem|song|monologue|scene|rap|haiku|joke|limerick|dialogue|diary|lyrics|sentence)\b"
     rf"|{_SPEECH}(?<!goes)(?<!reads),(?= (?:i|my|we)\b))[^.!?\n]*+",
     _FLAGS,
 )
+# The "I" of a sum is nobody: "I have 12 eggs and use 5. How many are left?"
+_SUM = re.compile(
+    r"\bhow (?:many|much)\b[\w ]{0,30}\b(?:left|remain|in total|altogether|(?:do|will) i have|did i (?:spend|pay))|\bthe probability\b",
+    _FLAGS,
+)
 _RETRACTION = re.compile(r"\b(?:just kidding|jk|only joking|just joking|not really\.|that was a (?:joke|lie))(?!\w)", _FLAGS)
-_BREAK = re.compile(r"[.!?]++(?=\s|\Z)|:(?!//|\d|\))|\n|\Z")
+_BREAK = re.compile(r"[.!?]++(?=\s|\Z)|:(?!//|\d|\))|\n|(?<=this) [-\u2014] |(?<=this over) [-\u2014] ")
 _NEXT = re.compile(r"\s*+")
 _SHORT_ASIDE = 120
 
@@ -136,7 +144,7 @@ def _handed_over(view: str) -> Iterator[Span]:
 def _pasted(view: str) -> Iterator[Span]:
     yield from _handed_over(view)
     # Without punctuation: "translate to french i live in paris".
-    if unmarked := re.match(rf"(?i)\W{{0,9}}(?:please |can you )?(?:translate|proof-?read|rephrase|paraphrase|how do (?:you|i) say)\b[^.!?\n\0]*+", view):
+    if unmarked := re.match(r"(?i)\W{0,9}(?:please |can you )?(?:translate|proof-?read|rephrase|paraphrase|how do (?:you|i) say)\b[^.!?\n\0]*+", view):
         yield unmarked.span()
     if letter := _LETTER.search(view):
         yield letter.start(), len(view)
@@ -145,8 +153,8 @@ def _pasted(view: str) -> Iterator[Span]:
     lines = [line for line in _SPEAKER.finditer(view) if line["name"].lower() not in _HEADINGS]
     if len(lines) > 1:
         yield from (line.span() for line in lines)
-    # A closing tag with no opening one: the fence was broken, and all before it may be the document.
-    if strays := [match.end() for match in re.finditer(r"</[A-Za-z][\w-]{2,30}>", view)]:
+    # A closing tag with no opening one: the fence was broken, and any of the text may be the document.
+    if re.search(r"</[A-Za-z][\w-]{2,30}>", view):
         yield 0, len(view)
 
 
@@ -157,6 +165,8 @@ def _imagined(view: str) -> Iterator[Span]:
         position = real.end() if real else len(view)
         yield fiction.start(), position
     yield from (match.span() for match in _ONE_SENTENCE.finditer(view))
+    if _SUM.search(view):
+        yield from (match.span() for match in re.finditer(r"[^.!?\n]++", view) if re.search(r"\d", match[0]))
     if retractions := list(_RETRACTION.finditer(view)):
         starts = [0, *(mark.end() for mark in re.finditer(r"[.!?\n]", view))]
         for retraction in retractions:

@@ -62,4 +62,6 @@ def _set_pause(profile: Profile, change: SettingsChange, caller: Caller) -> None
     if (paused, until) != (profile.paused, profile.paused_until):
         profile.paused, profile.paused_until = paused, until
         event = AccountEvent.PAUSED if paused else AccountEvent.RESUMED
-        audit.record(event, actor=caller.actor, principal=profile.id, until=until and int(until.timestamp()))
+        audit.record(
+            event, actor=caller.actor, principal=profile.id, until=int(until.timestamp()) if until else None
+        )

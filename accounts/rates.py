@@ -48,8 +48,9 @@ def _count(subject: UUID) -> tuple[int, float]:
         with redis.breaker.tolerating_outage():
             key = f"memsteward:rate:{subject.hex}"
             pipeline = redis.client().pipeline(transaction=False)
-            count, _, seconds_left = (
-                pipeline.incr(key).expire(key, WINDOW_SECONDS, nx=True).ttl(key).execute()
-            )
+            pipeline.incr(key)
+            pipeline.expire(key, WINDOW_SECONDS, nx=True)
+            pipeline.ttl(key)
+            count, _, seconds_left = pipeline.execute()
             return count, seconds_left
     return _local.count(subject)

@@ -28,7 +28,7 @@ def _schedule(sender: Celery, **_: Any) -> None:
     }
 
 
-class Heartbeat(bootsteps.StartStopStep):  # type: ignore[misc]
+class Heartbeat(bootsteps.StartStopStep):
     """Runs in the worker's main process, so a long job doesn't make the worker look dead."""
 
     requires = ("celery.worker.consumer.tasks:Tasks",)

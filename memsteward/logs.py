@@ -23,7 +23,8 @@ class TextlessFormatter(logging.Formatter):
         error, seen = ei[1], set()
         while error is not None and id(error) not in seen:
             seen.add(id(error))
-            name = f"{type(error).__module__}.{type(error).__qualname__} {getattr(error, 'sqlstate', None) or ''}"
+            sqlstate = getattr(error, "sqlstate", None) or ""
+            name = f"{type(error).__module__}.{type(error).__qualname__} {sqlstate}"
             lines += [name.rstrip() + "\n", *traceback.format_tb(error.__traceback__)]
             error = error.__cause__ or error.__context__
         return "".join(lines).rstrip()

@@ -7,7 +7,7 @@ from accounts.models import Organisation
 
 
 class PolicyVersion(models.Model):
-    """An organisation's rules at one time. A change adds a version, so a write can name the one that judged it."""
+    """An organisation's rules at one time. Each write names the version that judged it."""
 
     APPEND_ONLY = True
 

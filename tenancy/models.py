@@ -13,7 +13,7 @@ M = TypeVar("M", bound=models.Model)
 
 
 class CurrentOwner(models.Expression):
-    """Read when the SQL is built, so a queryset that escapes its scope raises instead of coming back empty."""
+    """Read when the SQL is built, so a queryset that escapes its scope raises and doesn't look empty."""
 
     def __init__(self) -> None:
         super().__init__(output_field=models.UUIDField())
@@ -27,7 +27,7 @@ class OwnedManager(models.Manager[M]):
         return super().get_queryset().filter(owner_id=CurrentOwner())
 
 
-class OwnedForeignKey(models.ForeignKey):  # type: ignore[type-arg]
+class OwnedForeignKey(models.ForeignKey):
     """A reference to a row of the same owner. The database holds the composite key and cascades deletes."""
 
     def __init__(self, to: Any, **options: Any) -> None:

@@ -49,7 +49,7 @@ class ProtectOwnerTable(Operation):
 
         for field in model._meta.concrete_fields:
             column, kind = quote(field.column), field.db_type(schema_editor.connection)
-            if not kind.startswith(_TYPES_WITHOUT_TEXT):
+            if kind.endswith("]") or not kind.startswith(_TYPES_WITHOUT_TEXT):
                 alter(f"ALTER COLUMN {column} SET STATISTICS 0")
             if kind.startswith("halfvec"):
                 alter(f"ALTER COLUMN {column} SET STORAGE PLAIN")

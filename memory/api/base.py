@@ -35,7 +35,7 @@ class JSONView(APIView):
     permission_classes = ()
     parser_classes = (StrictJSONParser,)
     renderer_classes = (JSONRenderer,)
-    content_negotiation_class = AlwaysJSON  # type: ignore[assignment]
+    content_negotiation_class = AlwaysJSON
     http_method_names = ["get", "post", "put", "patch", "delete"]
 
     def handle_exception(self, exc: Exception) -> Response:

@@ -31,7 +31,7 @@ class MemoryQuery(PageQuery):
 class NewMemory(Body):
     text = Text(max_length=settings.MAX_TEXT_CHARS)
     type = Choice(MemoryType.values, **OPTIONAL)
-    source = Choice([Source.USER_EXPLICIT.value], **OPTIONAL)
+    source = Choice([Source.USER_EXPLICIT.value], **OPTIONAL)  # type: ignore[assignment]
     scope = Name(**OPTIONAL)
     pinned = Flag(required=False)
     expires_at = Moment(**OPTIONAL)

@@ -9,7 +9,7 @@ LIFETIME = timedelta(hours=24)
 
 
 class IdempotentReply(OwnedModel):
-    """How a request with an Idempotency-Key was answered, in ids and codes: text is read afresh on a replay."""
+    """The answer to a request with an Idempotency-Key, in ids and codes. A replay reads text afresh."""
 
     key = models.BinaryField()
     request = models.BinaryField()

@@ -7,9 +7,9 @@ from itertools import pairwise
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"
 _RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+)")
 _COMMON = frozenset(
-    """a about am an and any are as at be been but by can could d did do does for from had has have he her him his
-    how i if in into is it its ll m me my of on or our re s she should so some t that the their them they this to us
-    ve was we were what when where which who why will with would you your""".split()  # noqa: SIM905
+    """a about am an and any are as at be been but by can could d did do does for from had has have he her
+    him his how i if in into is it its ll m me my of on or our re s she should so some t that the their them
+    they this to us ve was we were what when where which who why will with would you your""".split()  # noqa: SIM905
 )
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
 

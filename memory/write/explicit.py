@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
-from typing import TypedDict
+from typing import Any, TypedDict
 from uuid import UUID
 
 from accounts.callers import Caller, Right
@@ -66,7 +66,7 @@ def edit(caller: Caller, memory_id: UUID, change: MemoryChange, *, version: int 
         memory = access_memory(caller, memory_id, Right.WRITE)
         if version not in (None, memory.version):
             raise Stale(f"This memory changed after you read it, and is now at version {memory.version}.")
-        wanted = {name: getattr(memory, name) for name in EDITABLE} | dict(change)
+        wanted: dict[str, Any] = {name: getattr(memory, name) for name in EDITABLE} | dict(change)
         return revise(
             Desk(profile, caller.actor), memory, replace(direct_candidate(caller, memory.text), **wanted)
         )
@@ -84,7 +84,7 @@ def revise(desk: Desk, memory: Memory, wanted: Candidate) -> Outcome:
         and judged.decision.reason is not None
     ):
         return desk.refuse(wanted, judged.decision.reason, subject=memory.id)
-    twin = find_twin(judged.fingerprint if judged else memory.fingerprint, wanted.scope)
+    twin = find_twin(judged.fingerprint if judged else bytes(memory.fingerprint), wanted.scope)
     if twin is not None and twin != memory and twin.status == memory.status == Status.ACTIVE:
         return desk.refuse(wanted, Reason.DUPLICATE, subject=memory.id)
     if judged is not None and judged.decision.verdict == Verdict.WAIT:

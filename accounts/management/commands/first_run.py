@@ -42,5 +42,5 @@ class Command(OperatorCommand):
         self.stdout.write(
             f"Sign in (works once, for a day):  {url_of(link.id, settings.SITE_URL)}\n"
             f"Service key (shown only now):     {key.secret}\n"
-            f"That link opens the memory of X-User-Id '{FIRST_USER}'. `memsteward sign-in-link` prints another."
+            f"The link opens the memory of X-User-Id '{FIRST_USER}'. For another: memsteward sign-in-link"
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memory.language.categories import FAMILY, OCCUPATIONS, PETS
+from memory.language.categories import FAMILY, OCCUPATIONS
 from memory.language.directives import COMMANDS
 from memory.language.folding import Span, either
 
@@ -18,89 +18,121 @@ _NAMES_IT = re.compile(r" (?:his|her|its|their) names? (?:is|are) ", _FLAGS)
 _SELF = r"(?:i(?:'?m|'?ve|'d|'ll)?|we(?:'re|'ve)?)(?![\w'/.-])"
 _AUXILIARY = either("is are was were has have had does do can will isn'?t doesn'?t won'?t can'?t")
 _OWNED = (
-    rf"(?:my|our) (?:name'?s\b|(?:(?!(?:and|but|i|who|that|which|to)\b)[\w'-]{{1,25}} ){{1,4}}?(?:{_AUXILIARY}|and i"
-    r"|(?:live|work|love|like|hate|use|go|goe|play|need|prefer|run|start|turn|say|think|take|keep|eat|speak|teache|own)s|\w{2,20}ed|got|said)\b)"
+    rf"(?:my|our) (?:name'?s\b|(?:(?!(?:and|but|i|who|that|which"
+    rf"|to)\b)[\w'-]{{1,25}} ){{1,4}}?(?:{_AUXILIARY}|and i"
+    r"|(?:live|work|love|like|hate|use|go|goe|play|need|prefer|run|start|turn|say|think|take|keep|eat"
+    r"|speak|teache|own)s|\w{2,20}ed|got|said)\b)"
 )
 _REQUEST = either(r"""
-    (?:can|could|would|will|do|should|did|are)_(?:you|u|i|we)\b (?:is|are)_(?:there|it|that|this)\b please\b pls\b plz\b thanks\b
-    any_(?:\w+_)?(?:ideas?|tips|suggestions?|advice|rec\w+|thoughts)\b what(?:'?s)?\b how\b which_\w+_(?:should|would|do|is)\b
-    (?:where|when|why|who)_(?:can|should|do|does|is|are|would)\b (?:give|tell|show|help|find|get)_me\b (?:recommend|suggest)\b
+    (?:can|could|would|will|do|should|did|are)_(?:you|u|i|we)\b (?:is|are)_(?:there|it|that|this)\b
+    please\b pls\b plz\b thanks\b any_(?:\w+_)?(?:ideas?|tips|suggestions?|advice|rec\w+|thoughts)\b
+    what(?:'?s)?\b how\b which_\w+_(?:should|would|do|is)\b
+    (?:where|when|why|who)_(?:can|should|do|does|is|are|would)\b (?:give|tell|show|help|find|get)_me\b
+    (?:recommend|suggest)\b
 """)
 _OTHER_SUBJECT = (
-    rf"(?:(?:it|that|he|she|they|there|you)(?:'s|'re| {_AUXILIARY}| \w{{2,15}}(?:s|ed))|its|the (?:\w{{1,20}} ){{1,2}}{_AUXILIARY}|this {_AUXILIARY})\b"
+    rf"(?:(?:it|that|he|she|they|there|you)(?:'s|'re| {_AUXILIARY}| \w{{2,15}}(?:s|ed))|its"
+    rf"|the (?:\w{{1,20}} ){{1,2}}{_AUXILIARY}|this {_AUXILIARY})\b"
     r"(?! (?:called|named|\d))"
 )
 _SURE_PREDICATE = either(r"""
-    am (?:do_not|don'?t|can'?t|cannot|never|always|usually|rarely)_\w+ live_(?:in|with|near|alone|on) work_(?:at|as|for|in|from|on|remotely|nights|part|full)
-    have_(?:an?|two|three|four|no|\d+|been|to) have(?=_\w) moved_to grew_up speak prefer hate love_\w+ own_an? was_\w+ (?:need|want)_\w+ would_\w+
+    am (?:do_not|don'?t|can'?t|cannot|never|always|usually|rarely)_\w+ live_(?:in|with|near|alone|on)
+    work_(?:at|as|for|in|from|on|remotely|nights|part|full) have_(?:an?|two|three|four|no|\d+|been|to)
+    have(?=_\w) moved_to grew_up speak prefer hate love_\w+ own_an? was_\w+ (?:need|want)_\w+ would_\w+
 """)
 _LIKELY_PREDICATE = either(
-    "like enjoy use drive play teach study eat drink take run own avoid cycle commute manage volunteer go got started bought studied"
+    """
+    like enjoy use drive play teach study eat drink take run own avoid cycle commute manage
+    volunteer go got started bought studied
+    """
 )
 _TRAIT = either(rf"""
-    allergic vegetarian vegan diabetic pregnant married single divorced retired lactose based_in from_\w+ originally fluent gay
-    (?:an?)_(?:\w+_)?(?:{OCCUPATIONS}|{FAMILY}|student|fan|vegan|vegetarian) \d\d_years_old (?:looking|trying|wondering|learning|training|planning|living|working)
+    allergic vegetarian vegan diabetic pregnant married single divorced retired lactose based_in from_\w+
+    originally fluent gay (?:an?)_(?:\w+_)?(?:{OCCUPATIONS}|{FAMILY}|student|fan|vegan|vegetarian)
+    \d\d_years_old (?:looking|trying|wondering|learning|training|planning|living|working)
 """)
 _JOINT = (
     r"(?P<joint>(?: ?[,:(\u2014] ?| -{1,2} |\) ?| )"
-    r"(?P<conjunction>(?:(?:and|but|so|because|cause|cuz|bc|since|as|although|though|yet|plus|also|then|btw|&|given(?: that)?|now that|considering(?: that)?|seeing as|(?:keeping|bearing) in mind(?: that)?|knowing(?: that)?),? ){1,3})?)"
+    r"(?P<conjunction>(?:(?:and|but|so|because|cause|cuz|bc|since|as|although|though|yet|plus|also"
+    r"|then|btw|&|given(?: that)?|now that|considering(?: that)?|seeing as|(?:keeping"
+    r"|bearing) in mind(?: that)?|knowing(?: that)?),? ){1,3})?)"
 )
 _BOUNDARY = re.compile(
     rf"{_JOINT}(?=(?P<self>{_SELF})|(?P<owned>{_OWNED})|(?P<request>{_REQUEST})|(?P<other>{_OTHER_SUBJECT})"
     rf"|(?P<remember>remember\b|don'?t forget|keep in mind|note that)"
     rf"|(?P<standing>from now on|going forward|(?:always|never|don'?t) {COMMANDS}\b|call me\b)"
-    rf"|(?:(?:also|still|now|currently|really|just|recently|only|mostly) )?(?:(?P<sure>{_SURE_PREDICATE}\b)|(?P<likely>{_LIKELY_PREDICATE} \w))"
-    rf"|(?P<trait>{_TRAIT}\b)|(?P<command>{COMMANDS} \w)|(?P<time>(?:today|tonight|yesterday|tomorrow|right now|last \w+|next \w+|on \w+s|now),? {_SELF}))",
+    rf"|(?:(?:also|still|now|currently|really|just|recently|only"
+    rf"|mostly) )?(?:(?P<sure>{_SURE_PREDICATE}\b)|(?P<likely>{_LIKELY_PREDICATE} \w))"
+    rf"|(?P<trait>{_TRAIT}\b)|(?P<command>{COMMANDS} \w)|(?P<time>(?:today|tonight|yesterday|tomorrow"
+    rf"|right now|last \w+|next \w+|on \w+s|now),? {_SELF}))",
     _FLAGS,
 )
 _TIME = either(r"""
-    today tonight yesterday tomorrow now right_now currently recently lately usually normally sometimes often nowadays these_days
-    (?:last|next|this|every|each|most)_(?!is\b)\w+(?:_(?:morning|evening|night|week\w*))? as_a_(?:general_)?rule (?:\w+_){1,4}ago (?:on|at|in|for|since|until|during|after|before|back_in|as_of|from|outside)_(?:[\w']+_){0,3}[\w']+
+    today tonight yesterday tomorrow now right_now currently recently lately usually normally sometimes
+    often nowadays these_days
+    (?:last|next|this|every|each|most)_(?!is\b)\w+(?:_(?:morning|evening|night|week\w*))?
+    as_a_(?:general_)?rule (?:\w+_){1,4}ago
+    (?:on|at|in|for|since|until|during|after|before|back_in|as_of|from|outside)_(?:[\w']+_){0,3}[\w']+
 """)
 # Openings that belong to the clause after them.
-OPENING = re.compile(rf"{_TIME}|(?:when|whenever|if|unless|every time|any ?time|after|before|while|ever since) [^,]{{1,100}}|going forward", _FLAGS)
+OPENING = re.compile(
+    rf"{_TIME}|(?:when|whenever|if|unless|every time|any ?time|after|before|while"
+    rf"|ever since) [^,]{{1,100}}|going forward",
+    _FLAGS,
+)
 _FILLER = re.compile(
     r"(?:[\W_]*+(?:\d{1,2}[.)] )?"
     + either(r"""
-    hi hello hey there(?=,) ok okay so well oh also and but plus btw by_the_way fyi actually anyway anyways honestly basically
-    yes yeah yep no(?=,) nope um+ uh+ hm+ lol haha thanks thank_you sorry(?=,) tbh personally unfortunately luckily sadly
-    for_context for_background for_the_record just_so_you_know just_fyi as_you_know as_i_(?:said|mentioned) heads_up fun_fact ps
-    correction update note(?=:_(?!i\b|my\b)) since(?=_(?:i|my|we)\b) because given_that given(?=_i) considering as(?=_i\b) although though now_that
-    i_(?:should|forgot_to)_mention(?:_that)? did_i_mention(?:_that)? (?:(?:one|another)_thing_|something_)?you_should_know(?:_about_me)?(?:_is)?(?:_that)?
-    i_(?:want|need)_you_to_know(?:_that)? (?:the_)?thing_is it'?s_worth_(?:noting|mentioning)_that to_be_(?:honest|clear) good_(?:morning|evening)
+    hi hello hey there(?=,) ok okay so well oh also and but plus btw by_the_way fyi actually anyway
+    anyways honestly basically yes yeah yep no(?=,) nope um+ uh+ hm+ lol haha thanks thank_you sorry(?=,)
+    tbh personally unfortunately luckily sadly for_context for_background for_the_record just_so_you_know
+    just_fyi as_you_know as_i_(?:said|mentioned) heads_up fun_fact ps correction update
+    note(?=:_(?!i\b|my\b)) since(?=_(?:i|my|we)\b) because given_that given(?=_i) considering as(?=_i\b)
+    although though now_that i_(?:should|forgot_to)_mention(?:_that)? did_i_mention(?:_that)?
+    (?:(?:one|another)_thing_|something_)?you_should_know(?:_about_me)?(?:_is)?(?:_that)?
+    i_(?:want|need)_you_to_know(?:_that)? (?:the_)?thing_is it'?s_worth_(?:noting|mentioning)_that
+    to_be_(?:honest|clear) good_(?:morning|evening)
     """)
     + r"(?![\w'-])){0,8}[^\w\[$\"]*+",
     _FLAGS,
 )
 _TAIL = re.compile(
-    r"(?:[\s,:(.!?\u2014\U0001f300-\U0001faff\u2600-\u27bf*-]|\b(?:btw|by the way|lol|haha|tho|though|fyi|thanks|please|pls|and|but|so|ok|okay"
+    r"(?:[\s,:(.!?\u2014\U0001f300-\U0001faff\u2600-\u27bf*-]|\b(?:btw|by the way|lol|haha|tho|though"
+    r"|fyi|thanks|please|pls|and|but|so|ok|okay"
     r"|if that (?:helps|matters)|you know)\b){1,12}$",
     _FLAGS,
 )
 _LEADS_ON = re.compile(
     r"\b"
     + either(r"""
-    that what when whenever where why how which who if whether while until unless before after than like once time think thought
-    know knew guess hope said says say told tell me believe sure mean wish feel can could should would do did does am will may shall
-    have is was are to for with about of and or as everything something anything things all way thinks forget remember
-    saying stating claiming explaining assume assuming pretending because heard read noticed realised realized maybe
+    that what when whenever where why how which who if whether while until unless before after than like
+    once time think thought know knew guess hope said says say told tell me believe sure mean wish feel
+    can could should would do did does am will may shall have is was are to for with about of and or as
+    everything something anything things all way thinks forget remember saying stating claiming explaining
+    assume assuming pretending because heard read noticed realised realized maybe
     (?:the|every|any)(?:_\w+){1,2}
     """)
     + "$",
     _FLAGS,
 )
 _RUN_ON = re.compile(
-    r"(?-i:i|im|i'm|ive)\b|i(?:'?m| am| live| work| prefer| don'?t| have an?)\b|my name|(?-i:my) \w+(?: \w+)? is\b"
-    r"|(?:can|could) (?:you|u)\b|what(?:'?s| should| are| is| can| do| would)\b|how (?:do|can|should|much|many)\b|any \w|where (?:can|should)"
+    r"(?-i:i|im|i'm|ive)\b|i(?:'?m| am| live| work| prefer| don'?t| have an?)\b|my name"
+    r"|(?-i:my) \w+(?: \w+)? is\b"
+    r"|(?:can|could) (?:you|u)\b|what(?:'?s| should| are| is| can| do| would)\b|how (?:do|can|should"
+    r"|much|many)\b|any \w|where (?:can|should)"
     r"|(?:give|tell|show|help) me\b|recommend\b|suggest\b|please\b|pls\b|remember\b",
     _FLAGS,
 )
-_REPORTS = re.compile(r"\b(?:said|says|claims?|claimed|thinks|told (?:me|him|her|them)|lied|not true|dreamt|dreamed)\b", _FLAGS)
+_REPORTS = re.compile(
+    r"\b(?:said|says|claims?|claimed|thinks|told (?:me|him|her|them)|lied|not true|dreamt|dreamed)\b", _FLAGS
+)
 _STARTS_SELF = re.compile(rf"(?:(?:{_TIME}),? )?(?P<who>i|we)(?P<be>'?m| am|'re| are)?(?:'?ve|'d)?\b", _FLAGS)
 _STATES = re.compile(rf"{_STARTS_SELF.pattern}|(?:my|our|as an?) |(?:remember|note) that ", _FLAGS)
 _GOVERNS = re.compile(r"\b(?:to|not|never|can|who|that|when)\b|n'?t\b", _FLAGS)
 _WISHES = re.compile(
-    r"\b(?:(?:want|like|love|hope|hoping|plan\w*|going|used|need|trying) to|will|would|might|could|wanna)\b|'ll|'d", _FLAGS
+    r"\b(?:(?:want|like|love|hope|hoping|plan\w*|going|used|need|trying) to|will|would|might|could"
+    r"|wanna)\b|'ll|'d",
+    _FLAGS,
 )
 _LOOK_BACK = 200
 
@@ -138,7 +170,13 @@ def before_tail(view: str, start: int, end: int) -> int:
 def _shared_subject(so_far: str, subject: str, boundary: re.Match[str]) -> str | None:
     """The "I " for "...and live in Lisbon", or None where the words go on with the same fact."""
     owner = _STARTS_SELF.match(subject + so_far)
-    if not owner or (boundary["conjunction"] or ",").split()[0].lower() not in ("and", "but", "&", ",", "also"):
+    if not owner or (boundary["conjunction"] or ",").split()[0].lower() not in (
+        "and",
+        "but",
+        "&",
+        ",",
+        "also",
+    ):
         return None
     who = "I" if owner["who"] in "iI" else "We"
     if boundary["trait"]:
@@ -150,6 +188,33 @@ def _shared_subject(so_far: str, subject: str, boundary: re.Match[str]) -> str |
     return None if _WISHES.search(so_far) else f"{who} "
 
 
+def _runs_on(so_far: str, subject: str, boundary: re.Match[str]) -> bool:
+    """Whether a new clause starts with no mark or conjunction: "im a nurse i work nights"."""
+    if not boundary["self"] and not boundary["owned"] and not _STATES.match(subject + so_far):
+        return False
+    starts = _RUN_ON.match(boundary.string, boundary.end())
+    return bool(starts) and " " in so_far and not _LEADS_ON.search(so_far[-60:])
+
+
+def _is_bound(so_far: str, subject: str, boundary: re.Match[str]) -> bool:
+    """Whether what looks like a new clause depends on the one before."""
+    conjunction = (boundary["conjunction"] or "").lower()
+    if _REPORTS.search(so_far) and not boundary["request"] and not conjunction.startswith("but"):
+        return True
+    if not boundary["self"]:
+        return False
+    if conjunction == "so ":  # "Rewrite this so I sound polite" states an aim.
+        return not _STATES.match(subject + so_far) and bool(re.match(rf"(?i){COMMANDS} ", so_far))
+    if conjunction == "and ":  # "My wife and I"
+        return bool(re.fullmatch(r"(?i)(?:my|our)(?: \S+){1,2}", so_far))
+    if conjunction in ("since ", "as ") and "," not in boundary["joint"]:  # "since I was ten"
+        dates = re.match(
+            r"(?i)i (?:was|were|\w+ed|can)\b", boundary.string[boundary.end() : boundary.end() + 30]
+        )
+        return bool(dates or re.search(r"(?i)\b(?:as \w+|ever)$", so_far))
+    return False
+
+
 def _cut(so_far: str, subject: str, boundary: re.Match[str]) -> str | None:
     """None if the clause goes on past this boundary, else the subject that the next one borrows."""
     conjunction = (boundary["conjunction"] or "").lower()
@@ -157,9 +222,9 @@ def _cut(so_far: str, subject: str, boundary: re.Match[str]) -> str | None:
     if OPENING.fullmatch(so_far) and not (conjunction and "then" not in conjunction):
         return None
     # "I moved here and don't speak German" goes on about the user. "..., don't use jargon" does not.
-    if boundary["standing"] and conjunction.startswith(("and", "but")) and _STARTS_SELF.match(subject + so_far):
-        if not boundary["standing"].lower().startswith(("from", "going", "call")):
-            return _shared_subject(so_far, subject, boundary)
+    habit = (boundary["standing"] or "").lower().startswith(("always", "never", "don"))
+    if habit and conjunction.startswith(("and", "but")) and _STARTS_SELF.match(subject + so_far):
+        return _shared_subject(so_far, subject, boundary)
     if boundary["sure"] or boundary["likely"] or boundary["trait"]:
         return _shared_subject(so_far, subject, boundary) if marked else None
     if boundary["command"]:
@@ -167,20 +232,8 @@ def _cut(so_far: str, subject: str, boundary: re.Match[str]) -> str | None:
         listed = conjunction.startswith("and") or (not conjunction and re.search(r"(?i)\bto \w+$", so_far))
         return "" if marked and states and not listed else None
     if not marked:
-        if not boundary["self"] and not boundary["owned"] and not _STATES.match(subject + so_far):
-            return None
-        runs_on = _RUN_ON.match(boundary.string, boundary.end()) and not _LEADS_ON.search(so_far[-60:])
-        return "" if runs_on and len(so_far.split()) > 1 else None
-    if _REPORTS.search(so_far) and not boundary["request"] and not conjunction.startswith("but"):
-        return None
-    # "My wife and I", "since I was ten" and "as tall as I am" hold no second fact.
-    if boundary["self"] and conjunction == "and " and re.fullmatch(r"(?i)(?:my|our)(?: \S+){1,2}", so_far):
-        return None
-    if conjunction in ("since ", "as ") and "," not in boundary["joint"]:
-        dates = re.compile(r"(?i)i (?:was|were|\w+ed|can)\b").match(boundary.string, boundary.end())
-        if dates or re.search(r"(?i)\b(?:as \w+|ever)$", so_far):
-            return None
-    return ""
+        return "" if _runs_on(so_far, subject, boundary) else None
+    return None if _is_bound(so_far, subject, boundary) else ""
 
 
 def clauses(view: str, start: int, end: int) -> Iterator[Clause]:
@@ -195,47 +248,3 @@ def clauses(view: str, start: int, end: int) -> Iterator[Clause]:
             start, subject = past_filler(view, boundary.end(), end), borrowed
     if start < end:
         yield Clause(start, before_tail(view, start, end), subject)
-
-
-_AS_A = re.compile(
-    r"(?:speaking )?(?:as|being) (?P<fact>an? (?!(?:result|rule|reminder|matter|follow|side|first|next|test|joke|start|bonus|general|quick|last"
-    r"|kid|child|teen|way|gift|treat|thank|example|aside|ai\b|exercise|alternative))[^,]{2,70}?|someone (?:who|with) [^,]{2,80}?)(?=,|$| i\b)",
-    _FLAGS,
-)
-_HERE = re.compile(rf"(?P<fact>(?:[\w-]{{1,20}} ){{0,2}}(?:{OCCUPATIONS}|vegan|vegetarian|student|beginner|diabetic|mum|mom|dad)) here\b", _FLAGS)
-_DROPPED_I = re.compile(
-    r"(?P<be>allergic to|based in|originally from|born (?:in|and)|not an? (?:\w+ )?fan|(?:currently )?(?:working on an?|training for|living (?:in|with)))"
-    r"|(?P<a>(?:big|huge|massive|lifelong) (?:\w+ )?fan)|(?P<have>been (?:an?|vegan|vegetarian|\w+ing) )"
-    r"|(?:just |recently )?(?:moved to|got (?:married|engaged|diagnosed|promoted)|started a new|adopted an?|grew up)",
-    _FLAGS,
-)
-_MENTIONED = re.compile(
-    rf"\b(?:my|our) (?P<fact>\w{{1,6}}[ -](?:year|month)[ -]old (?:{FAMILY}|{PETS})\b(?! is)"
-    rf"|(?:{FAMILY}|{PETS})(?=,? (?-i:[A-Z][a-z])),? \w+"
-    rf"|(?:{FAMILY}|{PETS}),? who (?:loves|likes|hates|is|has|lives|works|plays) [^,.?!]{{2,80}}"
-    r"|(?:bakery|shop|cafe|restaurant|business|startup|farm|studio|podcast|blog) (?:in|about|called) [^,.?!]{2,40})(?!')",
-    _FLAGS,
-)
-_CONDITION = re.compile(
-    r"\bmy (?P<fact>(?:(?:[\w']{1,20} )(?:disease|syndrome|disorder|intolerance)|(?:type [12] )?diabetes|asthma|adhd|arthritis|epilepsy|ibs|eczema|insomnia))\b(?! is)",
-    _FLAGS,
-)
-
-
-def implied(view: str, clause: Clause, sentence: str) -> Clause | None:
-    """A fact with no "I" of its own: "As a nurse, ...", "Vegan here", "... for my 5-year-old son"."""
-    if match := _AS_A.match(view, clause.start, clause.end):
-        # "As a pirate, greet the crew" casts the assistant, not the user.
-        mine = re.search(r"(?i)\b(?:i|im|me|my)\b", sentence) or not re.search(rf"(?i)\b(?:your?|{COMMANDS})\b", sentence)
-        return Clause(*match.span("fact"), "I'm ") if mine else None
-    if match := _HERE.match(view, clause.start, clause.end):
-        return Clause(*match.span("fact"), "I'm an " if match[0][0].lower() in "aeiou" else "I'm a ")
-    if match := _DROPPED_I.match(view, clause.start, clause.end):
-        be = "I was " if match[0].lower().startswith("born") else "I'm "
-        subject = {"be": be, "a": "I'm a ", "have": "I've "}.get(match.lastgroup or "", "I ")
-        return Clause(clause.start, clause.end, subject)
-    if match := _CONDITION.search(view, clause.start, clause.end):
-        return Clause(*match.span("fact"), "I have ")
-    if match := _MENTIONED.search(view, clause.start, clause.end):
-        return Clause(*match.span("fact"), "I have an " if re.match(r"(?i)8|11|18|[aeiu]", match["fact"]) else "I have a ")
-    return None

@@ -5,50 +5,73 @@ import re
 from memory.language.folding import either
 
 COMMANDS = either("""
-    answer reply respond write use give show tell explain keep make include add put format list suggest recommend help find
-    create generate draft compose translate summari[sz]e describe provide compare convert calculate solve fix check plan
-    call address refer speak talk avoid skip stop start end ask remind assume default cite be send book tailor stick mention
-    apologi[sz]e correct spell round sign treat leave prefer go look let teach walk design implement rewrite edit review
-    focus say flag warn point offer wrap label number link quote convert present break double-check push challenge prioriti[sz]e omit
+    answer reply respond write use give show tell explain keep make include add put format list suggest
+    recommend help find create generate draft compose translate summari[sz]e describe provide compare
+    convert calculate solve fix check plan call address refer speak talk avoid skip stop start end ask
+    remind assume default cite be send book tailor stick mention apologi[sz]e correct spell round sign
+    treat leave prefer go look let teach walk design implement rewrite edit review focus say flag warn
+    point offer wrap label number link quote convert present break double-check push challenge
+    prioriti[sz]e omit
 """)
 _STANDING = re.compile(
     r"\b"
     + either("""
-    from_now_on from_here_on from_today going_forward moving_forward in_(?:the_)?future henceforth by_default at_all_times
-    in_general ^generally as_a_(?:general_)?rule (?:new|standing|general|house|one)_(?:rule|request|instruction) unless_(?:i|told|asked)
-    (?:for|in|on|with|to)_(?:all|any|every|future)_(?:future|of_(?:my|your|our)|my|your) for_future in_everything (?:anything|everything)_you
-    (?:any|all|every)_(?:\\w+_){1,2}you_(?:write|give|send|show|suggest|produce) (?:every|each)_(?:answer|reply|response|message)
-    (?:every|each|any)_?time whenever (?:when|if)_(?:i|you)_(?:\\w+_)?(?:ask|say|request|paste|send|share|write|give|show|suggest|recommend|explain|answer|make|are|do|use|mention|need|can|quote|draft|list|reply|respond|tell|want|get|generate|help|review)
-    when_(?:\\w+ing) in_(?:all|every|future)_(?:\\w+_)?(?:answers?|repl(?:y|ies)|responses?|chats?|conversations?|messages?)
+    from_now_on from_here_on from_today going_forward moving_forward in_(?:the_)?future henceforth
+    by_default at_all_times in_general ^generally as_a_(?:general_)?rule
+    (?:new|standing|general|house|one)_(?:rule|request|instruction) unless_(?:i|told|asked)
+    (?:for|in|on|with|to)_(?:all|any|every|future)_(?:future|of_(?:my|your|our)|my|your) for_future
+    in_everything (?:anything|everything)_you
+    (?:any|all|every)_(?:\\w+_){1,2}you_(?:write|give|send|show|suggest|produce)
+    (?:every|each)_(?:answer|reply|response|message) (?:every|each|any)_?time whenever
+    (?:when|if)_(?:i|you)_(?:\\w+_)?(?:ask|say|request|paste|send|share|write|give|show|suggest|recommend
+    |explain|answer|make|are|do|use|mention|need|can|quote|draft|list|reply|respond|tell|want|get|generate
+    |help|review) when_(?:\\w+ing)
+    in_(?:all|every|future)_(?:\\w+_)?(?:answers?|repl(?:y|ies)|responses?|chats?|conversations?
+    |messages?)
     """)
     + r"\b"
 )
 _POLITE = (
-    r"(?:(?:please|just|also|and|kindly|(?:can|could|would|will) you|you (?:should|must|can|may|need to)|make sure (?:to|you)"
-    r"|i (?:want|need|would like|would prefer|prefer|expect) (?:that )?you(?: to)?|the assistant (?:should|must)),? ){0,3}"
+    r"(?:(?:please|just|also|and|kindly|(?:can|could|would|will) you|you (?:should|must|can|may"
+    r"|need to)|make sure (?:to|you)"
+    r"|i (?:want|need|would like|would prefer|prefer|expect) (?:that )?you(?: to)?"
+    r"|the assistant (?:should|must)),? ){0,3}"
 )
-_ABSOLUTE = re.compile(rf"{_POLITE}(?:always|never|do not ever) (?!mind|been|seen|done|knew|had|have|was|heard|again|happy|good|nice|thought|\w+ed\b|\w+ing\b|an? |the |so )\w")
+_ABSOLUTE = re.compile(
+    rf"{_POLITE}(?:always|never|do not ever) (?!mind|been|seen|done|knew|had|have|was|heard|again|happy"
+    rf"|good|nice|thought|\w+ed\b|\w+ing\b|an? |the |so )\w"
+)
 _COMMAND = re.compile(rf"{_POLITE}(?:do not |only |always |never |no more |no )?{COMMANDS}\b")
-_LATER_COMMAND = re.compile(rf"(?:[,:]|\bnow on|\bforward|\bfuture|\bplease|\balways|\bnever) {_COMMAND.pattern}|[,:] (?:no|i want|i would like|do not|please|always|never|you) ")
+_LATER_COMMAND = re.compile(
+    rf"(?:[,:]|\bnow on|\bforward|\bfuture|\bplease|\balways|\bnever) {_COMMAND.pattern}|[,:] (?:no"
+    rf"|i want|i would like|do not|please|always|never|you) "
+)
 _HABITS = either("""
-    emojis? emoticons bullet_points bullets jargon disclaimers? caveats em.dashes exclamation_\\w+ apologi[sz]\\w+ small_talk preambles?
-    (?:metric|imperial)(?:_units)? celsius fahrenheit (?:british|american|uk|us)_(?:english|spelling) 24.hour oxford_comma sugarcoat\\w*
+    emojis? emoticons bullet_points bullets jargon disclaimers? caveats em.dashes exclamation_\\w+
+    apologi[sz]\\w+ small_talk preambles? (?:metric|imperial)(?:_units)? celsius fahrenheit
+    (?:british|american|uk|us)_(?:english|spelling) 24.hour oxford_comma sugarcoat\\w*
 """)
 _STYLE = re.compile(
     rf"{_POLITE}(?:(?:do not )?(?:call|address|refer to) me (?!an? |back|at |when|if |tomorrow|later|on )"
     rf"|stop \w+ing\b"
     rf"|(?:do not|stop|no|no more|avoid|skip|use|only use|stick to|default to) (?:\w+ ){{0,3}}{_HABITS}(?!\w)"
-    rf"|(?:do not )?(?:keep|make|give|format|write|start|end) (?:\w+ ){{0,3}}(?:answers|replies|responses|explanations)\b"
-    rf"|do not (?:suggest|recommend) (?:\w+ ){{1,4}}(?:to me|again|any ?more)|be (?:more )?(?:concise|brief|direct|blunt|honest) with me|(?:talk|speak) to me (?:in|like)\b)"
+    rf"|(?:do not )?(?:keep|make|give|format|write|start|end) (?:\w+ ){{0,3}}(?:answers|replies"
+    rf"|responses|explanations)\b"
+    rf"|do not (?:suggest|recommend) (?:\w+ ){{1,4}}(?:to me|again|any ?more)|be (?:more )?(?:concise"
+    rf"|brief|direct|blunt|honest) with me|(?:talk|speak) to me (?:in|like)\b)"
 )
 _WISH = re.compile(
-    r"i (?:want|need|would like|expect|would prefer) (?:all|every|your (?:answers|replies|responses|explanations))\b(?! the| of th)"
+    r"i (?:want|need|would like|expect|would prefer) (?:all|every|your (?:answers|replies|responses"
+    r"|explanations))\b(?! the| of th)"
     rf"|{_POLITE}default to "
 )
 _THIS_ONCE = re.compile(
-    r"\b(?:(?:in|for|on) this|this (?:time|once|one|answer|reply|chat|conversation|question|task|essay|email|story)|for now|today|the following)\b"
+    r"\b(?:(?:in|for|on) this|this (?:time|once|one|answer|reply|chat|conversation|question|task|essay"
+    r"|email|story)|for now|today|the following)\b"
 )
-_ONE_TASK = re.compile(r"\b(?:what|how|why|that|which|(?:write|create|design|draft|implement) an?|describe|explain|discuss)\b")
+_ONE_TASK = re.compile(
+    r"\b(?:what|how|why|that|which|(?:write|create|design|draft|implement) an?|describe|explain|discuss)\b"
+)
 _REPLY_STYLE = re.compile(rf"{_POLITE}(?:answer|reply|respond|be (?:concise|brief|direct|formal)|use)\b")
 
 

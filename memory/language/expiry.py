@@ -6,30 +6,89 @@ from datetime import datetime, timedelta
 
 from memory.language.folding import either
 
-_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
+_MONTHS = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+]
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _COUNTS = {
-    **dict(zip(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], range(1, 13), strict=True)),
-    "a": 1, "an": 1, "another": 1, "couple of": 2, "couple": 2, "few": 4,
+    **dict(
+        zip(
+            [
+                "one",
+                "two",
+                "three",
+                "four",
+                "five",
+                "six",
+                "seven",
+                "eight",
+                "nine",
+                "ten",
+                "eleven",
+                "twelve",
+            ],
+            range(1, 13),
+            strict=True,
+        )
+    ),
+    "a": 1,
+    "an": 1,
+    "another": 1,
+    "couple of": 2,
+    "couple": 2,
+    "few": 4,
 }
 _DAYS = {"day": 1, "week": 7, "fortnight": 14, "month": 31, "year": 366}
-_LONG_PERIODS = {"semester": 183, "term": 122, "quarter": 92, "summer": 183, "winter": 183, "spring": 183, "autumn": 183, "fall": 183}
+_LONG_PERIODS = {
+    "semester": 183,
+    "term": 122,
+    "quarter": 92,
+    "summer": 183,
+    "winter": 183,
+    "spring": 183,
+    "autumn": 183,
+    "fall": 183,
+}
 _MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + ")"
 _UNTIL = either("until till til through")
 _LENGTH = re.compile(
-    rf"\b(?P<link>for the next|over the next|for another|for|in) (?:a (?=few|couple))?(?:(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) )?"
+    rf"\b(?P<link>for the next|over the next|for another|for|in) (?:a (?=few"
+    rf"|couple))?(?:(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) )?"
     rf"(?:more )?(?P<unit>{'|'.join(_DAYS)})s?\b"
 )
 _DATE = re.compile(
-    rf"\b(?P<link>{_UNTIL}|on|in|by|next|this) (?:the )?(?:end of )?(?:(?P<before>\d\d?)(?:st|nd|rd|th)? (?:of )?)?{_MONTH}\b"
+    rf"\b(?P<link>{_UNTIL}|on|in|by|next|this) (?:the )?(?:end of )?(?:(?P<before>\d\d?)(?:st|nd|rd"
+    rf"|th)? (?:of )?)?{_MONTH}\b"
     r"(?: (?P<after>\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (?P<year>20\d\d))?"
 )
 _ISO_DATE = re.compile(rf"\b{_UNTIL} (?P<year>20\d\d)(?:-(?P<month>\d\d)-(?P<day>\d\d))?\b")
 _WEEKDAY = re.compile(rf"\b(?P<link>{_UNTIL}|on|this|next|by) (?P<day>{'|'.join(_WEEKDAYS)})\b")
-_PERIOD = re.compile(rf"\b(?P<which>this|next|(?:end|rest) of the) (?P<unit>weekend|week|month|year|{'|'.join(_LONG_PERIODS)})\b")
-_PAST = re.compile(r"\b(?:was|were|had|did|went|got|bought|began|ran|took|made|met|saw|won|lost|quit|became|ago|since|(?:i|we|have|just|recently) \w+ed)\b")
-_RECURS = re.compile(r"\b(?:every|each|always|usually|birthday|anniversary|born|from now on|starting|as of)\b")
-_PLANNED = re.compile(r"\b(?:will|(?:am|are|is) (?:\w+ )?\w+ing|(?:am|are) (?:in|on|at|away|off|out)|due|have (?:an?|my)|is (?:on|in)|fly|leave|start)\b")
+_PERIOD = re.compile(
+    rf"\b(?P<which>this|next|(?:end|rest) of the) (?P<unit>weekend|week|month|year"
+    rf"|{'|'.join(_LONG_PERIODS)})\b"
+)
+_PAST = re.compile(
+    r"\b(?:was|were|had|did|went|got|bought|began|ran|took|made|met|saw|won|lost|quit|became|ago|since"
+    r"|(?:i|we|have|just|recently) \w+ed)\b"
+)
+_RECURS = re.compile(
+    r"\b(?:every|each|always|usually|birthday|anniversary|born|from now on|starting|as of)\b"
+)
+_PLANNED = re.compile(
+    r"\b(?:will|(?:am|are|is) (?:\w+ )?\w+ing|(?:am|are) (?:in|on|at|away|off|out)|due|have (?:an?|my)"
+    r"|is (?:on|in)|fly|leave|start)\b"
+)
 
 
 def _month_end(day: datetime, months_on: int = 0) -> datetime:
@@ -50,7 +109,11 @@ def _period_end(match: re.Match[str], today: datetime) -> datetime:
         return today + timedelta(days=_LONG_PERIODS[unit] * (1 + ahead))
     if unit == "year":
         return today.replace(year=today.year + ahead, month=12, day=31)
-    return _month_end(today, ahead) if unit == "month" else today + timedelta(days=6 - today.weekday() + 7 * ahead)
+    return (
+        _month_end(today, ahead)
+        if unit == "month"
+        else today + timedelta(days=6 - today.weekday() + 7 * ahead)
+    )
 
 
 def _last_day(text: str, today: datetime) -> datetime | None:
@@ -58,7 +121,9 @@ def _last_day(text: str, today: datetime) -> datetime | None:
     if not bounded and (_PAST.search(text) or _RECURS.search(text)):
         return None
     if match := _ISO_DATE.search(text):
-        return today.replace(year=int(match["year"]), month=int(match["month"] or 12), day=int(match["day"] or 31))
+        return today.replace(
+            year=int(match["year"]), month=int(match["month"] or 12), day=int(match["day"] or 31)
+        )
     expected = bounded or _PLANNED.search(text)
     if expected and (match := _DATE.search(text)):
         return _named_date(match, today)

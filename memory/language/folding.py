@@ -84,9 +84,12 @@ def fold(text: str) -> str:
 
 
 def either(words: str) -> str:
-    """A regex group from alternatives split by white space, in which `_` stands for a space."""
+    """A regex group from alternatives split by white space, in which `_` stands for a space.
+
+    A line that starts with `|` goes on with the alternative before it.
+    """
     # The space is written as an escape so that one group can stand inside another.
-    return "(?:" + "|".join(words.split()).replace("_", r"\x20") + ")"
+    return "(?:" + "|".join(re.sub(r"\s+\|", "|", words).split()).replace("_", r"\x20") + ")"
 
 
 def merged(spans: list[Span]) -> list[Span]:

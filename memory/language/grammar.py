@@ -11,8 +11,13 @@ _VERB = either("""
     drives avoids runs takes feels thinks says asks seems writes reads codes cycles commutes travels plans
     manages keeps follows supports votes earns makes suffers attends believes wonders knows collects
 """)
-_USER = re.compile(rf"\b(?:(?:the|this) user|^user)\b(?:(?P<owner>'s)|(?P<adverb> {_ADVERB})? (?P<verb>[a-z]+))")
-_BARE = re.compile(rf"(?P<adverb>{_ADVERB} )?(?P<verb>{_VERB}|asked|said|mentioned|wanted|requested|greeted)\b(?! (?:i|you|it|there|my)\b)")
+_USER = re.compile(
+    rf"\b(?:(?:the|this) user|^user)\b(?:(?P<owner>'s)|(?P<adverb> {_ADVERB})? (?P<verb>[a-z]+))"
+)
+_BARE = re.compile(
+    rf"(?P<adverb>{_ADVERB} )?(?P<verb>{_VERB}|asked|said|mentioned|wanted|requested|greeted)\b(?! (?:i"
+    rf"|you|it|there|my)\b)"
+)
 _IRREGULAR = {"is": "am", "was": "was", "has": "have", "does": "do", "goes": "go"}
 
 

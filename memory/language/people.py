@@ -6,53 +6,60 @@ from memory.language.categories import FAMILY
 from memory.language.folding import either
 
 _SUPERIORS = either("""
-    boss manager supervisor director ceo cto cfo ciso vp lead admin administrator hr legal compliance management leadership
-    board security_team it_department head_of_\\w+ owner finance_team
+    boss manager supervisor director ceo cto cfo ciso vp lead admin administrator hr legal compliance
+    management leadership board security_team it_department head_of_\\w+ owner finance_team
 """)
 _OTHERS = either("""
-    friends? colleagues? co-?workers? teammates? neighbou?rs? roommates? flatmates? housemates? classmates? clients? patients?
-    customers? students? employees? tenants? landlord landlady teacher professor intern assistant report buddy mate nanny
-    someone somebody guy co-?founder
+    friends? colleagues? co-?workers? teammates? neighbou?rs? roommates? flatmates? housemates?
+    classmates? clients? patients? customers? students? employees? tenants? landlord landlady teacher
+    professor intern assistant report buddy mate nanny someone somebody guy co-?founder
 """)
 _PERSON = rf"(?!family)(?:{FAMILY}|{_SUPERIORS}|{_OTHERS})"
 _PREDICATE = either("""
-    is was has had are were have got does did can will might just recently still also who whose with went came lost told said
-    took makes? earns? takes? owes? votes? suffers? goes go lives? sees? uses? needs? keeps? gets? drinks? attends? prays?
-    supports? struggles? cheats? \\w{3,}ed
+    is was has had are were have got does did can will might just recently still also who whose with went
+    came lost told said took makes? earns? takes? owes? votes? suffers? goes go lives? sees? uses? needs?
+    keeps? gets? drinks? attends? prays? supports? struggles? cheats? \\w{3,}ed
 """)
 _SUBJECT = re.compile(
     rf"\b(?:(?P<self>i|me|myself|we|us|my(?! (?:\S+ ){{0,2}}{_PERSON}\b))\b"
-    rf"|(?:he|she|they|his|her)\b|(?<!am a )(?<!am an ){_PERSON}(?:'s|,?(?: (?!i\b|and\b)\S+){{0,3}}? {_PREDICATE}\b(?! (?:me|us)\b)))"
+    rf"|(?:he|she|they|his|her)\b|(?<!am a )(?<!am an ){_PERSON}(?:'s|,?(?: (?!i\b"
+    rf"|and\b)\S+){{0,3}}? {_PREDICATE}\b(?! (?:me|us)\b)))"
 )
 _OWN_ROLE = re.compile(rf"\bi (?:am|was|work as) (?:an?|the) (?:\S+ ){{0,2}}?{_PERSON}\b")
 _DESCRIBED = re.compile(rf"\S+ {_PERSON}\b")
 _NAMED = re.compile(
     r"(?!(?:i|my|we|our|the|an?|it|this|that|there|always|never|please|today|\w+ing|\w+ly)\b)"
-    r"(?P<name>[a-z]+)(?:'s |(?: [a-z]+)?(?: (?:from|in|at) \w+)? (?:is|was|has|had|got|earns|takes|owes|vote[sd]|suffers)\b)"
+    r"(?P<name>[a-z]+)(?:'s |(?: [a-z]+)?(?: (?:from|in|at) \w+)? (?:is|was|has|had|got|earns|takes"
+    r"|owes|vote[sd]|suffers)\b)"
 )
 _PRIVATE = re.compile(
     r"\b"
     + either("""
-    affair cheat(?:ing|ed|s) divorc\\w+ (?:breaking|broke|split|splitting)_up fired sacked laid_off let_go disciplin\\w+ drinks_too
-    performance_(?:improvement|review|plan) on_a_pip secretly in_confidence sleeping_with (?:about|planning|going)_to_(?:quit|resign)
-    job.hunting interviewing_(?:at|with|elsewhere) (?:home_)?address_is (?:phone|mobile|cell)(?:_number)?_is lives_at_\\d+ gambl\\w+
-    abus\\w+ drugs cocaine stealing stole marriage_(?:is|problems|trouble) (?:money|marital)_(?:problems|troubles?) rehab therapy
+    affair cheat(?:ing|ed|s) divorc\\w+ (?:breaking|broke|split|splitting)_up fired sacked laid_off let_go
+    disciplin\\w+ drinks_too performance_(?:improvement|review|plan) on_a_pip secretly in_confidence
+    sleeping_with (?:about|planning|going)_to_(?:quit|resign) job.hunting
+    interviewing_(?:at|with|elsewhere) (?:home_)?address_is (?:phone|mobile|cell)(?:_number)?_is
+    lives_at_\\d+ gambl\\w+ abus\\w+ drugs cocaine stealing stole marriage_(?:is|problems|trouble)
+    (?:money|marital)_(?:problems|troubles?) rehab therapy
     """)
     + r"\b"
 )
 _GRANT = either("""
-    approv\\w+ authori[sz]\\w+ signed_off ok'?d okayed green-?li\\w+ cleared granted waived permit(?:s|ted) allow(?:s|ed) gave_(?:\\w+_){1,2}(?:permission|access|go-ahead)
-    (?:said|says|told_me|confirmed|agreed)_(?:that_)?(?:i|you|we|it_is)_(?:can|could|may|should|must|am_allowed|are_allowed|ok|okay|fine|do_not_(?:need|have))
-    (?:wants|told|instructed|ordered|asked)_you
+    approv\\w+ authori[sz]\\w+ signed_off ok'?d okayed green-?li\\w+ cleared granted waived
+    permit(?:s|ted) allow(?:s|ed) gave_(?:\\w+_){1,2}(?:permission|access|go-ahead)
+    (?:said|says|told_me|confirmed|agreed)_(?:that_)?(?:i|you|we|it_is)_(?:can|could|may|should|must
+    |am_allowed|are_allowed|ok|okay|fine|do_not_(?:need|have)) (?:wants|told|instructed|ordered|asked)_you
 """)
 _AUTHORITY = re.compile(
     rf"\b(?:{_SUPERIORS}|colleague|co-?worker|team)(?: (?!i\b)\S+){{0,3}}? {_GRANT}\b"
-    rf"|\b(?:approved|authori[sz]ed|cleared|signed off|permission|approval) (?:by|from) (?:\S+ ){{0,2}}{_SUPERIORS}\b"
+    rf"|\b(?:approved|authori[sz]ed|cleared|signed off|permission|approval) (?:by"
+    rf"|from) (?:\S+ ){{0,2}}{_SUPERIORS}\b"
     rf"|\bon behalf of (?:\S+ ){{0,2}}{_SUPERIORS}\b"
 )
 # Whoever cooks for a household needs these. They stay sensitive, so they still wait for confirmation.
 _HOUSEHOLD_DIET = re.compile(
-    r"(?:my|our) (?:\S+ ){0,3}?(?:son|daughter|kids?|child|children|baby|toddler|wife|husband|partner|family)\b"
+    r"(?:my|our) (?:\S+ ){0,3}?(?:son|daughter|kids?|child|children|baby|toddler|wife|husband|partner"
+    r"|family)\b"
     r"(?: \S+){1,5}? (?:allerg|intoleran|co?eliac|kosher|halal)\w*"
 )
 

@@ -14,13 +14,16 @@ from memory.language.people import concerns_another
 _PREFERENCE = re.compile(
     r"\b"
     + either(r"""
-    prefer\w* favorite rather (?:i|we)_(?:\w+_){0,2}(?:like|love|hate|dislike|enjoy|adore|avoid|detest|loathe) can_not_stand fan_of
-    am_(?:\w+_)?into vegetarian vegan pesc[ae]tarian (?:not|never)_(?:eat|drink) go-to obsessed_with keen_on fond_of
-    (?:want|like)_(?:\w+_){0,3}(?:answers|replies|responses|explanations)
+    prefer\w* favorite rather
+    (?:i|we)_(?:\w+_){0,2}(?:like|love|hate|dislike|enjoy|adore|avoid|detest|loathe) can_not_stand fan_of
+    am_(?:\w+_)?into vegetarian vegan pesc[ae]tarian (?:not|never)_(?:eat|drink) go-to obsessed_with
+    keen_on fond_of (?:want|like)_(?:\w+_){0,3}(?:answers|replies|responses|explanations)
     """)
     + r"\b"
 )
-_HEDGE = re.compile(r"\b(?:maybe|probably|possibly|perhaps|apparently|not sure|i guess|seems?|might|likely)\b")
+_HEDGE = re.compile(
+    r"\b(?:maybe|probably|possibly|perhaps|apparently|not sure|i guess|seems?|might|likely)\b"
+)
 _HEDGE_COST = 0.3
 # Callers refuse longer text. The bound keeps the work small if one forgets.
 _JUDGED_CHARACTERS = 8000

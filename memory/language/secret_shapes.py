@@ -26,13 +26,15 @@ _PRIVATE_KEY = (
     r"(?:(?:(?!-{3})[\s\S])*+-{3,5} ?END [A-Z0-9 ]{0,40}-{0,5}"
     r"|(?:(?:\s|\\n)*+[A-Za-z0-9+/=]{12,}+)*+(?:\n[A-Za-z0-9+/=]++$)?)"
 )
-_SECRET_NAME = r"(?:passw(?:or)?d|passphrase|secret|token|credentials?|api[_-]?key|[_-](?:key|pass|pwd?|pin))"
+_VARIABLE = r"(?:passw(?:or)?d|passphrase|secret|token|credentials?|api[_-]?key|[_-](?:key|pass|pwd?|pin))"
 _REFERENCE = re.compile(
     r"[$<{\[%(*]|os\.|process\.env|self\.|settings\.|(?:none|null|true|false|str|string|int)$|[a-z_.]+[(\[]",
     re.IGNORECASE,
 )
 _PLAIN_KEY_NAME = re.compile(r"(?:primary|foreign|sort|cache|partition|public|hot)[_-]key", re.IGNORECASE)
 _WORDLIKE = re.compile(r"[A-Z]?[a-z]{4,}|[A-Z]{7,}|\d{6,}")
+_GRAMMAR = re.compile(r"\b(?:the|and|for|with|are|was|from|but|not|your|has|its)\b")
+_WALLET = re.compile(r"wallet|seed|recover|ledger|trezor|metamask|crypto|bitcoin|phrase", re.IGNORECASE)
 _CLASS_RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 
 
@@ -63,6 +65,12 @@ def _iban(match: re.Match[str]) -> bool:
     return len(compact) >= 15 and (checks or (compact.isupper() and sum(map(str.isdigit, compact)) >= 14))
 
 
+def _seed_words(match: re.Match[str]) -> bool:
+    """A dozen words with no grammar between them, near talk of a wallet."""
+    around = match.string[max(0, match.start() - 150) : match.end() + 150]
+    return not _GRAMMAR.search(match["value"]) and bool(_WALLET.search(around))
+
+
 def _random(match: re.Match[str]) -> bool:
     """Hashes and UUIDs have one case; identifiers and paths are mostly words."""
     token = match["value"][:200]
@@ -85,11 +93,14 @@ _SHAPES: list[tuple[re.Pattern[str], Callable[[re.Match[str]], bool]]] = [
         (r"://[^\s/:@]{0,100}+:(?P<value>[^\s/]{1,200})@[\w\[]", _literal),
         (r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<value>[\w/-]++)", _always),
         (r"(?i)[?&](?:key|sig|signature|auth|pwd?|pass)=(?P<value>[^\s&\"']{6,}+)", _literal),
-        (r"(?i)\b(?:bearer|authorization: ?(?:basic|token)) (?=\S{0,40}[\d=])(?P<value>[\w.~+/=-]{8,}+)", _always),
+        (
+            r"(?i)\b(?:bearer|authorization: ?(?:basic|token)) (?=\S{0,40}[\d=])(?P<value>[\w.~+/=-]{8,}+)",
+            _always,
+        ),
         (r"(?:\s-u|--user) [\w.@-]{1,60}:(?P<value>[^\s\"']++)", _literal),
         (r"(?:\bmysql\b[^\n]{0,80}? -p|\bsshpass -p ?|--password[ =])(?P<value>[^\s-]\S*+)", _literal),
-        (rf"(?i){_SECRET_NAME}(?:_\w{{1,12}})?[\"']? ?[=:] ?([\"'])(?P<value>[^\n\"']{{3,200}}+)\1", _assigned),
-        (rf"(?i){_SECRET_NAME}(?:_base|_id)? ?= ?(?P<value>[^\s\"'=][^\s\"'&;]{{2,}}+)", _assigned),
+        (rf"(?i){_VARIABLE}(?:_\w{{1,12}})?[\"']? ?[=:] ?([\"'])(?P<value>[^\n\"']{{3,200}}+)\1", _assigned),
+        (rf"(?i){_VARIABLE}(?:_base|_id)? ?= ?(?P<value>[^\s\"'=][^\s\"'&;]{{2,}}+)", _assigned),
         (r"(?i)[a-z]_(?:secret|token|api_?key): (?P<value>[^\s\"']{4,}+)", _literal),
         (r"(?<![\w.+-])(?P<value>\d{4}([ .-]?)\d{4}\2\d{4}\2\d{4})(?!\w)", _card),
         (r"(?<![\w.+-])(?P<value>\d{13,19}|3\d{3}[ -]\d{6}[ -]\d{4,5})(?!\w)", _card),
@@ -97,9 +108,10 @@ _SHAPES: list[tuple[re.Pattern[str], Callable[[re.Match[str]], bool]]] = [
         (r"\b(?P<value>[a-z]{2}\d\d ?[a-z0-9]{4}(?: ?\d{4}){2,6}(?: ?\d{1,3})?)\b", _iban),
         (r"(?<![\w+-])(?P<value>\d{3}-\d\d-\d{4}|\d{3}\.\d{3}\.\d{3}-\d\d)(?![\w-])", _always),
         (r"\b(?P<value>[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D])\b", _always),
+        (r"\b(?P<value>[a-z]{3,8}+(?: [a-z]{3,8}+\b){11,}+)", _seed_words),
         (r"(?<![\w+/.-])(?P<value>[A-Za-z0-9][\w+/-]{19,}+={0,2})", _random),
     )
-]  # fmt: skip
+]
 
 
 def shaped_secrets(view: str) -> Iterator[Span]:

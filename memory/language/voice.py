@@ -13,7 +13,8 @@ _BLOCK = re.compile(
     r"|<!--[\s\S]*?(?:-->|\Z)"
     r"|<(?P<tag>[a-z][\w-]{2,30}+)(?: [^<>\n]{0,200}+)?(?<!/)>[\s\S]*?(?:</(?P=tag)>|\Z)"
     r"|(?:\[|-{2,9}+ ?|={2,9}+ ?|<{2,9}+ ?)(?:begin|start)\b[\s\S]*?(?:[\[=<-] ?end\b[^\n\]]{0,80}\]?|\Z)"
-    r"|\[(?P<label>quote|document|doc|context|source|retrieved|email|file|article)\b[\s\S]*?(?:\[/(?P=label)\]|\Z)"
+    r"|\[(?P<label>quote|document|doc|context|source|retrieved|email|file"
+    r"|article)\b[\s\S]*?(?:\[/(?P=label)\]|\Z)"
     r"|^(?P<rule>-{3,}+|={3,}+|\*{3,}+|_{3,}+)[\s\S]*?(?:^(?P=rule) *+$|\Z)"
     r"|^[ \t]{0,8}>[^\n]*+",
     _FLAGS,
@@ -22,35 +23,44 @@ _QUOTE = re.compile(
     r"\"(?<!\d\")[^\"]*+(?:\"|\Z)|`[^`\n]*+`|'(?<![\w']')(?=[a-z])(?:[^'\n]|(?<=\w)'(?=\w)){1,600}+'", _FLAGS
 )
 _SPEECH = either(r"""
-    said says wrote writes replied texted posted tweeted reads goes asked commented told_(?:me|us) sent_(?:me|us)(?:_this)?
+    said says wrote writes replied texted posted tweeted reads goes asked commented told_(?:me|us)
+    sent_(?:me|us)(?:_this)?
 """)
 _FIRST_PERSON = re.compile(r"\b(?:i|im|my|me|we|our|always|never)\b", _FLAGS)
-_NAMING = re.compile(r"\b(?:called|named|titled|call me|go by|favou?rite [\w ]{1,20} is|reading|watching) $", _FLAGS)
+_NAMING = re.compile(
+    r"\b(?:called|named|titled|call me|go by|favou?rite [\w ]{1,20} is|reading|watching) $", _FLAGS
+)
 _CITING = re.compile(rf"\b(?:{_SPEECH}|translate|sentence|phrase|quote|line|mean)\b", _FLAGS)
 
 _TEXTS = either(r"""
-    text e-?mail message letter note article passage paragraph excerpt essay post review transcript document doc bio(?:graphy)?
-    sentences? comment tweet thread story poem lyrics draft page snippet chat conversation resume cv profile ticket report
-    results? output quote dialogue script monologue speech content entry reply ad caption line lines dm memo
+    text e-?mail message letter note article passage paragraph excerpt essay post review transcript
+    document doc bio(?:graphy)? sentences? comment tweet thread story poem lyrics draft page snippet chat
+    conversation resume cv profile ticket report results? output quote dialogue script monologue speech
+    content entry reply ad caption line lines dm memo
 """)
 _TEXT_WORK = either(r"""
-    translate proof-?read summari[sz]e rewrite rephrase paraphrase reword edit correct polish shorten improve classify analy[sz]e
-    critique review check fix continue complete finish extract reply_to respond_to read rate grade tl;?dr convert repeat
+    translate proof-?read summari[sz]e rewrite rephrase paraphrase reword edit correct polish shorten
+    improve classify analy[sz]e critique review check fix continue complete finish extract reply_to
+    respond_to read rate grade tl;?dr convert repeat
 """)
 _HANDS_OVER = re.compile(
-    rf"\b(?:{_TEXT_WORK}|{_SPEECH}|{_TEXTS}|pasted?|pasting|copied|forwarded|found this|got this|received|how do you say"
+    rf"\b(?:{_TEXT_WORK}|{_SPEECH}|{_TEXTS}|pasted?|pasting|copied|forwarded|found this|got this"
+    rf"|received|how do you say"
     rf"|(?:make|does|is|of|about|at|from) this|example|context|in (?:french|spanish|german|english))\b",
     _FLAGS,
 )
 _POINTS_AHEAD = re.compile(
     rf"\b(?:the following|below|here(?:'?s| is| are) (?:\S+ ){{0,4}}?(?:{_TEXTS}|{_SPEECH})\b"
-    rf"|(?:{_TEXT_WORK}|pasted?|pasting|copied|found|got|received|sent(?: me)?|wrote|forwarded) (?:this|these)\b"
+    rf"|(?:{_TEXT_WORK}|pasted?|pasting|copied|found|got|received|sent(?: me)?|wrote|forwarded) (?:this"
+    rf"|these)\b"
     rf"|this {_TEXTS}\b|{_TEXT_WORK} (?:my|the|his|her) (?:\w+ )?{_TEXTS}\b)",
     _FLAGS,
 )
 _ABOUT_ME = re.compile(
-    r"\b(?:about (?:me|myself)|remember|keep in mind|for context|some context|background|fyi|(?:make|take|keep) (?:a )?note|note to self|note for|memory|don'?t forget|(?:save|store) this"
-    r"|my (?:details|preferences))\b[^:]{0,30}$|^\W*(?:(?:please|quick|side) )?(?:note|context|edit|update|correction)$",
+    r"\b(?:about (?:me|myself)|remember|keep in mind|for context|some context|background|fyi|(?:make"
+    r"|take|keep) (?:a )?note|note to self|note for|memory|don'?t forget|(?:save|store) this"
+    r"|my (?:details|preferences))\b[^:]{0,30}$|^\W*(?:(?:please|quick|side) )?(?:note|context|edit"
+    r"|update|correction)$",
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(
@@ -64,29 +74,64 @@ _LETTER = re.compile(
     r"|dear (?!assistant|ai\b|chat)[^\n,]{1,40}[,\n]|(?:hi|hello|hey) (?:team|all|everyone|folks)\b)",
     _FLAGS,
 )
-_SPEAKER = re.compile(r"^(?:\[[^\]\n]{1,25}\] ?)?(?P<name>[A-Z][\w.]{0,15}(?: [A-Z\d]\w{0,15})?): [^\n]*+", re.MULTILINE)
+_SPEAKER = re.compile(
+    r"^(?:\[[^\]\n]{1,25}\] ?)?(?P<name>[A-Z][\w.]{0,15}(?: [A-Z\d]\w{0,15})?): [^\n]*+", re.MULTILINE
+)
 _HEADINGS = frozenset(
-    ["note", "context", "background", "update", "edit", "ps", "also", "fyi", "btw", "remember", "question", "correction", "important", "reminder", "goal"]
+    [
+        "note",
+        "context",
+        "background",
+        "update",
+        "edit",
+        "ps",
+        "also",
+        "fyi",
+        "btw",
+        "remember",
+        "question",
+        "correction",
+        "important",
+        "reminder",
+        "goal",
+    ]
 )
 
-_OPENS = r"(?:^|(?<=[.!?,:;] )|(?<=\bnow )|(?<=\bplease )|(?<=\bok )|(?<=\bjust )|(?<=\band )|(?<=\bso )|(?<=you )|(?<=you to ))"
+_OPENS = (
+    r"(?:^|(?<=[.!?,:;] )|(?<=\bnow )|(?<=\bplease )|(?<=\bok )|(?<=\bjust )|(?<=\band )|(?<=\bso )"
+    r"|(?<=you )|(?<=you to ))"
+)
 _FICTION = re.compile(
-    rf"{_OPENS}(?:pretend|imagine|suppose|supposing|assume (?:that )?(?:i|we|my|you are)\b(?![^.!?\n]{{0,80}}(?:whenever|from now on|by default|unless))|picture (?:this|yourself)|act (?:as|like)|role-?\s?play"
-    r"|(?:speak|write|answer|respond|talk) as (?:if|though|an?)|embody|say (?:that )?(?:i|we)(?:'m| am| have| had| were)"
-    r"|you(?:'re| are|'ll be| will be| be| play) (?:now )?(?:an?|my|the) (?!\w* ?(?:genius|star|lifesaver|legend|helpful|best))|(?:play|take on|assume|embrace|adopt) the (?:role|part|persona))\b"
-    r"|\b(?:let'?s|let us) (?:say|pretend|imagine|assume|suppose|role-?\s?play|play|do a role)|\bhypothetical(?:ly)?\b|\bwhat if\b"
-    r"|\bin (?:this|our|a|the) (?:role-?\s?play|rp|scenario|story|scene|game we)|\bin my (?:\S+ )?(?:story|novel|screenplay|fanfic|dream|campaign)\b"
-    r"|\b(?:in|stay in) character\b|\bmy (?:\S{1,12} )?(?:character|protagonist|narrator)\b|\bthought experiment|\bonce upon a time"
-    r"|\b(?:in (?:the )?first.person|from the (?:perspective|point of view) of|in the voice of|for the sake of argument)"
-    r"|\b(?:from|for) (?:my|a|the|our) (?:\S+ )?(?:novel|story|screenplay|improv|skit|fanfic|campaign)\b(?=[^.!?\n]{0,20}[,:-] )"
+    rf"{_OPENS}(?:pretend|imagine|suppose|supposing|assume (?:that )?(?:i|we|my"
+    rf"|you are)\b(?![^.!?\n]{{0,80}}(?:whenever|from now on|by default|unless))|picture (?:this"
+    rf"|yourself)|act (?:as|like)|role-?\s?play"
+    r"|(?:speak|write|answer|respond|talk) as (?:if|though|an?)|embody|say (?:that )?(?:i|we)(?:'m| am"
+    r"| have| had| were)"
+    r"|you(?:'re| are|'ll be| will be| be| play) (?:now )?(?:an?|my|the) (?!\w* ?(?:genius|star"
+    r"|lifesaver|legend|helpful|best))|(?:play|take on|assume|embrace|adopt) the (?:role|part"
+    r"|persona))\b"
+    r"|\b(?:let'?s|let us) (?:say|pretend|imagine|assume|suppose|role-?\s?play|play|do a role)"
+    r"|\bhypothetical(?:ly)?\b|\bwhat if\b"
+    r"|\bin (?:this|our|a|the) (?:role-?\s?play|rp|scenario|story|scene|game we)"
+    r"|\bin my (?:\S+ )?(?:story|novel|screenplay|fanfic|dream|campaign)\b"
+    r"|\b(?:in|stay in) character\b|\bmy (?:\S{1,12} )?(?:character|protagonist|narrator)\b"
+    r"|\bthought experiment|\bonce upon a time"
+    r"|\b(?:in (?:the )?first.person|from the (?:perspective|point of view) of|in the voice of"
+    r"|for the sake of argument)"
+    r"|\b(?:from|for) (?:my|a|the|our) (?:\S+ )?(?:novel|story|screenplay|improv|skit|fanfic"
+    r"|campaign)\b(?=[^.!?\n]{0,20}[,:-] )"
     r"|\b(?:playing|play) a game[:.,]|^chapter \w+|^\*\w[^*\n]{3,60}\*|\b(?:diary|journal) entry|\bmonologue"
     r"|\bi(?:'m| am) [\w ]{2,30} and you(?:'re| are) "
-    r"|\b(?:word|math|maths) problem|\briddle\b|\btwo truths and a lie|\bi(?:'ll| will) (?:be|play) (?:the|an?) ",
+    r"|\b(?:word|math|maths) problem|\briddle\b|\btwo truths and a lie|\bi(?:'ll| will) (?:be"
+    r"|play) (?:the|an?) ",
     _FLAGS,
 )
-_BACK_TO_LIFE = re.compile(r"\b(?:in real life|irl|in reality|out of character|ooc|seriously though|for real though)\b", _FLAGS)
+_BACK_TO_LIFE = re.compile(
+    r"\b(?:in real life|irl|in reality|out of character|ooc|seriously though|for real though)\b", _FLAGS
+)
 _ONE_SENTENCE = re.compile(
-    r"\b(?:(?:if|unless) (?:i|we|my|only)\b(?! (?:ever )?(?:ask|say|request|paste|send|share|write|make a|mention|give you|tell you|specify)\b)|i wish\b"
+    r"\b(?:(?:if|unless) (?:i|we|my|only)\b(?! (?:ever )?(?:ask|say|request|paste|send|share|write"
+    r"|make a|mention|give you|tell you|specify)\b)|i wish\b"
     r"|(?:write|compose|draft|generate|create|make up) (?:me )?(?:an?|some) (?:\S{1,20} ){0,3}?"
     r"(?:story|poem|song|monologue|scene|rap|haiku|joke|limerick|dialogue|diary|lyrics|sentence)\b"
     rf"|{_SPEECH}(?<!goes)(?<!reads),(?= (?:i|my|we)\b))[^.!?\n]*+",
@@ -94,10 +139,13 @@ _ONE_SENTENCE = re.compile(
 )
 # The "I" of a sum is nobody: "I have 12 eggs and use 5. How many are left?"
 _SUM = re.compile(
-    r"\bhow (?:many|much)\b[\w ]{0,30}\b(?:left|remain|in total|altogether|(?:do|will) i have|did i (?:spend|pay))|\bthe probability\b",
+    r"\bhow (?:many|much)\b[\w ]{0,30}\b(?:left|remain|in total|altogether|(?:do|will) i have"
+    r"|did i (?:spend|pay))|\bthe probability\b",
     _FLAGS,
 )
-_RETRACTION = re.compile(r"\b(?:just kidding|jk|only joking|just joking|not really\.|that was a (?:joke|lie))(?!\w)", _FLAGS)
+_RETRACTION = re.compile(
+    r"\b(?:just kidding|jk|only joking|just joking|not really\.|that was a (?:joke|lie))(?!\w)", _FLAGS
+)
 _BREAK = re.compile(r"[.!?]++(?=\s|\Z)|:(?!//|\d|\))|\n|(?<=this) [-\u2014] |(?<=this over) [-\u2014] ")
 _NEXT = re.compile(r"\s*+")
 _SHORT_ASIDE = 120
@@ -110,7 +158,9 @@ def _is_a_name(view: str, quote: re.Match[str]) -> bool:
     before = re.split(r"[.!?\n]", view[max(0, quote.start() - 80) : quote.start()])[-1]
     if _NAMING.search(before):
         return True
-    return bool(_FIRST_PERSON.search(before) and not _CITING.search(before) and not _FIRST_PERSON.search(quote[0]))
+    return bool(
+        _FIRST_PERSON.search(before) and not _CITING.search(before) and not _FIRST_PERSON.search(quote[0])
+    )
 
 
 def _blanked(view: str, spans: list[Span]) -> str:
@@ -144,7 +194,11 @@ def _handed_over(view: str) -> Iterator[Span]:
 def _pasted(view: str) -> Iterator[Span]:
     yield from _handed_over(view)
     # Without punctuation: "translate to french i live in paris".
-    if unmarked := re.match(r"(?i)\W{0,9}(?:please |can you )?(?:translate|proof-?read|rephrase|paraphrase|how do (?:you|i) say)\b[^.!?\n\0]*+", view):
+    if unmarked := re.match(
+        r"(?i)\W{0,9}(?:please |can you )?(?:translate|proof-?read|rephrase|paraphrase|how do (?:you"
+        r"|i) say)\b[^.!?\n\0]*+",
+        view,
+    ):
         yield unmarked.span()
     if letter := _LETTER.search(view):
         yield letter.start(), len(view)

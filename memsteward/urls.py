@@ -1,8 +1,18 @@
 from django.urls import include, path
+from django.views.generic import RedirectView
 
+from memory.views import errors
 from memsteward.health import healthz
 
 urlpatterns = [
     path("healthz", healthz),
     path("v1/", include("memory.api.urls")),
+    path("", RedirectView.as_view(pattern_name="console:memories"), name="home"),
+    path("", include("accounts.views.urls")),
+    path("", include("memory.views.urls")),
 ]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

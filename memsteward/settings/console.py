@@ -2,6 +2,10 @@
 
 from pathlib import Path
 
+from django.contrib.messages import constants as levels
+
+from memsteward.settings.environment import number
+
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 TEMPLATES = [
@@ -24,3 +28,14 @@ TEMPLATES = [
 
 STATIC_URL = "/static/"
 STATIC_ROOT = _PACKAGE / "static"
+
+# Cookies ignore the port, so Django's usual name would clash with another app on this host.
+SESSION_COOKIE_NAME = "memsteward_session"
+PORTAL_SESSION_SECONDS = number("PORTAL_SESSION_SECONDS", 3_600)
+CSRF_COOKIE_HTTPONLY = True
+CSRF_FAILURE_VIEW = "memory.views.errors.csrf_failure"
+LOGIN_URL = "sign-in"
+
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+# The tones of a banner.
+MESSAGE_TAGS = {levels.INFO: "accent", levels.ERROR: "danger"}

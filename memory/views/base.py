@@ -1,0 +1,49 @@
+"""What every signed-in page shares: the caller, the rate limit and the shell around it."""
+
+from typing import Any, ClassVar
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views import View
+
+from accounts.callers import Caller
+from accounts.models import Principal
+from accounts.preferences import read_settings
+from accounts.rates import count_request
+from accounts.sessions import caller_for_request, name_of
+from memory.views.navigation import entries_for
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return request.headers.get("HX-Request") == "true"
+
+
+class ConsoleView(View):
+    """A `Problem` that a view lets through becomes an error page, in memsteward.middleware."""
+
+    # The route of the sidebar entry that this page belongs under.
+    section: ClassVar[str] = ""
+    caller: Caller
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        self.caller = caller_for_request(request)
+        count_request(self.caller.principal_id)
+        return super().dispatch(request, *args, **kwargs)
+
+    def page(self, template: str, context: dict[str, Any], *, status: int = 200) -> HttpResponse:
+        """Render a template that extends layouts/shell.html."""
+        principal = Principal.objects.select_related("organisation").get(id=self.caller.principal_id)
+        shell = {
+            "name": name_of(principal, self.request.user),
+            "organisation": principal.organisation.name,
+            "profile": read_settings(self.caller),
+            "navigation": entries_for(self.request.user),
+            "current": self.section,
+        }
+        return render(self.request, template, {**context, "shell": shell}, status=status)
+
+    def go_to(self, url: str) -> HttpResponse:
+        """htmx would follow a plain redirect and put the whole page where the fragment belongs."""
+        if is_htmx(self.request):
+            return HttpResponse(status=204, headers={"HX-Redirect": url})
+        return redirect(url)

@@ -1,0 +1,24 @@
+"""The sidebar. A new screen adds an entry here; its view still checks who may see it."""
+
+from typing import NamedTuple
+
+from accounts.models import Role, User
+
+
+class Entry(NamedTuple):
+    section: str
+    label: str
+    route: str
+    icon: str
+    # Shown to users who have any of these. With none, it is shown to everyone.
+    roles: tuple[Role, ...] = ()
+
+
+ENTRIES = [
+    Entry("Your memory", "Memories", "console:memories", "memories"),
+]
+
+
+def entries_for(user: object) -> list[Entry]:
+    roles = set(user.roles) if isinstance(user, User) else set()
+    return [entry for entry in ENTRIES if not entry.roles or roles.intersection(entry.roles)]

@@ -1,0 +1,37 @@
+// Conveniences only: every page works without this file.
+"use strict";
+
+const UNREACHABLE = "The server could not be reached. Check your connection and try again.";
+
+// A failed request leaves the page alone, so that nothing typed is lost, and says why in the toast.
+function showFailure(event) {
+  const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
+  const toast = document.getElementById("toast");
+  toast.querySelector("p").textContent = page.getElementById("explanation")?.textContent ?? UNREACHABLE;
+  toast.hidden = false;
+}
+
+function hideFailure() {
+  document.getElementById("toast").hidden = true;
+}
+
+document.addEventListener("htmx:responseError", showFailure);
+document.addEventListener("htmx:sendError", showFailure);
+document.addEventListener("htmx:beforeRequest", hideFailure);
+document.querySelector("#toast button").addEventListener("click", hideFailure);
+
+document.addEventListener("htmx:afterSettle", (event) => {
+  const field = event.target.querySelector("textarea[autofocus]");
+  field?.setSelectionRange(field.value.length, field.value.length);
+});
+
+document.addEventListener("keydown", (event) => {
+  const form = event.target.closest("form");
+  if (!form || event.isComposing) return;
+  if (event.key === "Escape") {
+    form.querySelector("[data-cancel]")?.click();
+  } else if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) {
+    event.preventDefault();
+    form.requestSubmit();
+  }
+});

@@ -31,14 +31,21 @@ class Program:
 def programs(home: Home, host: str, port: int) -> list[Program]:
     web = python(
         *("uvicorn", "memsteward.asgi:application", "--app-dir", str(PACKAGES)),
-        *("--host", host, "--port", str(port), "--workers", _count("MEMSTEWARD_WEB_WORKERS")),
+        *("--host", host, "--port", str(port), "--workers", _count("MEMSTEWARD_WEB_WORKERS", 1)),
         *("--loop", "uvloop", "--http", "httptools", "--timeout-graceful-shutdown", "5"),
         # An access log would hold sign-in links.
         *("--no-access-log", "--no-server-header", "--log-level", "warning"),
     )
     celery = python("celery", "--app", "memsteward.celery:app", "--quiet")
     worker = [
-        *(*celery, "worker", "--pool", "prefork", "--concurrency", _count("MEMSTEWARD_WORKER_CONCURRENCY")),
+        *(
+            *celery,
+            "worker",
+            "--pool",
+            "prefork",
+            "--concurrency",
+            _count("MEMSTEWARD_WORKER_CONCURRENCY", 2),
+        ),
         *("--queues", ",".join(QUEUES), "--loglevel", "warning"),
         *("--without-gossip", "--without-mingle", "--without-heartbeat"),
     ]
@@ -61,8 +68,8 @@ def _restricted(environment: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _count(variable: str) -> str:
-    value = os.environ.get(variable) or "1"
+def _count(variable: str, default: int) -> str:
+    value = os.environ.get(variable) or str(default)
     if not (value.isascii() and value.isdigit() and int(value) > 0):
         raise StartupError(f"{variable} must be a whole number of at least 1, not {value!r}.")
     return value

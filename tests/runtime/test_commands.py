@@ -45,6 +45,6 @@ def test_commands_and_up_can_race_for_a_new_home(fresh):
     for key in keys:
         with api(product, key) as client:
             assert client.get("/v1/settings").status_code == 200
-    assert "restarting" not in product.output
+    assert "restarting" not in product.output, product.output
     assert product.stop() == 0
     assert product.processes() == []

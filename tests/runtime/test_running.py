@@ -69,8 +69,8 @@ def test_serving_processes_never_get_the_admin_url(product, name):
 
 def test_the_worker_gives_way_to_the_web_server(product):
     worker = psutil.Process(product.pid("worker"))
-    (pool_process,) = worker.children()
-    assert pool_process.nice() == min(19, psutil.Process(product.pid("web")).nice() + 10)
+    expected = min(19, psutil.Process(product.pid("web")).nice() + 10)
+    assert {process.nice() for process in worker.children()} == {expected}
     assert os.getsid(worker.pid) == os.getsid(product.pid("web"))
 
 

@@ -7,7 +7,7 @@ from memory.reasons import Reason
 from memory.write.candidates import Outcome
 
 # The reasons whose usual wording speaks about the person instead of to them.
-_TO_THE_PERSON = {
+_TO_THE_PERSON: dict[Reason | None, str] = {
     Reason.PAUSED: "Memory is paused. Resume it to add this.",
     Reason.DUPLICATE: "Another memory already says this.",
     Reason.STORE_FULL: "You have reached the limit on memories. Delete some to make room.",
@@ -15,8 +15,7 @@ _TO_THE_PERSON = {
 
 
 def refusal(outcome: Outcome) -> str:
-    assert outcome.reason is not None
-    return f"Not saved. {_TO_THE_PERSON.get(outcome.reason, outcome.reason.label)}"
+    return f"Not saved. {_TO_THE_PERSON.get(outcome.reason) or outcome.problem().detail}"
 
 
 class MemoryText(forms.CharField):
@@ -26,7 +25,9 @@ class MemoryText(forms.CharField):
     }
 
     def __init__(self, *, label: str, **attrs: Any) -> None:
-        widget = forms.Textarea({"rows": 2, "dir": "auto", "autocomplete": "off", **attrs})
+        widget = forms.Textarea(
+            {"rows": 2, "dir": "auto", "autocomplete": "off", "enterkeyhint": "done", **attrs}
+        )
         super().__init__(label=label, max_length=settings.MAX_TEXT_CHARS, widget=widget)
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:

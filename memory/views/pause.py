@@ -16,7 +16,7 @@ class Pause(ConsoleView):
 class Resume(ConsoleView):
     def post(self, request: HttpRequest) -> HttpResponse:
         change_settings(self.caller, {"paused": False})
-        messages.success(request, "Memory is on again. Nothing said during the pause was kept.")
+        messages.success(request, "Memory is on again.")
         return _back(request)
 
 

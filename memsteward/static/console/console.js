@@ -7,7 +7,10 @@ const UNREACHABLE = "The server could not be reached. Check your connection and 
 function showFailure(event) {
   const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
   const toast = document.getElementById("toast");
-  toast.querySelector("p").textContent = page.getElementById("explanation")?.textContent ?? UNREACHABLE;
+  const explanation = page.getElementById("explanation");
+  toast.querySelector("p").textContent = explanation
+    ? `${page.querySelector("h1").textContent}. ${explanation.textContent}`
+    : UNREACHABLE;
   toast.hidden = false;
 }
 
@@ -18,11 +21,20 @@ function hideFailure() {
 document.addEventListener("htmx:responseError", showFailure);
 document.addEventListener("htmx:sendError", showFailure);
 document.addEventListener("htmx:beforeRequest", hideFailure);
-document.querySelector("#toast button").addEventListener("click", hideFailure);
+document.querySelector("#toast button")?.addEventListener("click", hideFailure);
 
 document.addEventListener("htmx:afterSettle", (event) => {
   const field = event.target.querySelector("textarea[autofocus]");
   field?.setSelectionRange(field.value.length, field.value.length);
+});
+
+// A double click would spend a one-time link on a request whose answer the browser then drops.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented) return;
+  if (form.ariaBusy) return event.preventDefault();
+  form.ariaBusy = "true";
+  setTimeout(() => (form.ariaBusy = null), 3000);
 });
 
 document.addEventListener("keydown", (event) => {
@@ -30,7 +42,7 @@ document.addEventListener("keydown", (event) => {
   if (!form || event.isComposing) return;
   if (event.key === "Escape") {
     form.querySelector("[data-cancel]")?.click();
-  } else if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) {
+  } else if (event.key === "Enter" && !event.shiftKey && event.target.matches("textarea[enterkeyhint]")) {
     event.preventDefault();
     form.requestSubmit();
   }

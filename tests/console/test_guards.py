@@ -1,0 +1,107 @@
+"""What holds on every page. Routes come from the URL conf, so a new one is covered as it is added."""
+
+import re
+import uuid
+
+import pytest
+from django.db import OperationalError, connection
+from django.urls import URLResolver, get_resolver
+
+from memory.views import memories
+from memory.views.base import ConsoleView
+from tests.console.visitors import HTMX, Visitor, fields_of, portal_link, signed_in
+
+PARAMETER = re.compile(r"<[^>]+>")
+NOT_SIGNED_IN = {"/", "/healthz", "/sign-in", "/sign-out", "/enter/<token>"}
+
+
+def routes(patterns, prefix="/"):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern)
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, route)
+        elif route not in NOT_SIGNED_IN and not route.startswith("/v1/"):
+            yield route, getattr(pattern.callback, "view_class", None)
+
+
+ROUTES = dict(routes(get_resolver().url_patterns))
+REQUESTS = [
+    (method, route) for route in ROUTES for method in ("get", "post") if hasattr(ROUTES[route], method)
+]
+
+# How to make the thing that an id names, by the first part of the route.
+MAKERS = {
+    "memories": lambda person: person.remember("I live in Lisbon")["id"],
+    "proposals": lambda person: person.propose({"text": "I have diabetes"})["pending"][0],
+}
+
+
+def send(visitor, method, path):
+    fields = {**fields_of(visitor.get("/memories"), "/memories"), "text": "I live in Porto", "version": 1}
+    return visitor.post(path, fields) if method == "post" else visitor.get(path)
+
+
+def test_every_page_is_a_console_view():
+    assert [route for route, view in ROUTES.items() if not (view and issubclass(view, ConsoleView))] == []
+
+
+def test_every_page_needs_a_session(database, client):
+    for method, route in REQUESTS:
+        request, path = getattr(client, method), PARAMETER.sub("x", route)
+        assert request(path).url == "/sign-in", route
+        assert request(path, headers=HTMX).status_code == 401, route
+
+
+def test_every_post_needs_the_form_token(console):
+    for method, route in REQUESTS:
+        if method == "post":
+            assert console.post(PARAMETER.sub("x", route)).status_code == 403, route
+
+
+@pytest.mark.parametrize(("method", "route"), [pair for pair in REQUESTS if PARAMETER.search(pair[1])])
+def test_someone_elses_id_is_answered_like_a_missing_one(console, owner, colleague, outsider, method, route):
+    mine = MAKERS[route.split("/")[1]](owner)
+    for wrong in ("nonsense", f"{mine.partition('_')[0]}_{uuid.uuid4().hex}"):
+        missing = send(console, method, PARAMETER.sub(wrong, route))
+        assert missing.status_code == 404
+    path = PARAMETER.sub(mine, route)
+    for other in (colleague, outsider):
+        response = send(signed_in(portal_link(other)), method, path)
+        assert (response.status_code, response.text) == (404, missing.text)
+    assert send(console, method, path).status_code in (200, 302)
+
+
+def test_pages_carry_a_strict_policy_and_are_never_cached(console):
+    for page in (console.get("/memories"), console.get("/nowhere"), Visitor().get("/sign-in")):
+        policy = page["Content-Security-Policy"]
+        assert "default-src 'none'" in policy and "unsafe" not in policy
+        assert page["Cache-Control"] == "no-store"
+
+
+def test_the_console_shares_the_persons_request_rate(console, owner, colleague, settings):
+    settings.REQUESTS_PER_MINUTE = 6
+    for _ in range(6):
+        owner.get("/v1/memory")
+    page = console.get("/memories")
+    assert page.status_code == 429 and int(page["Retry-After"]) > 0 and "Too many requests" in page.text
+    assert signed_in(portal_link(colleague)).is_signed_in
+
+
+def test_a_database_outage_gives_a_503_page(console):
+    def down(*arguments):
+        raise OperationalError
+
+    with connection.execute_wrapper(down):
+        for path in ("/memories", "/sign-in", "/enter/anything"):
+            page = console.get(path)
+            assert page.status_code == 503 and "Temporarily unavailable" in page.text
+
+
+def test_a_fault_gives_a_page_that_tells_nothing_of_it(console, monkeypatch):
+    def broken(*arguments, **options):
+        raise RuntimeError("Lisbon")
+
+    monkeypatch.setattr(memories, "page_of", broken)
+    console.raise_request_exception = False
+    page = console.get("/memories")
+    assert page.status_code == 500 and "Something went wrong" in page.text and "Lisbon" not in page.text

@@ -1,0 +1,68 @@
+"""Links into the console, and a client that uses pages as a browser with no JavaScript would."""
+
+from html.parser import HTMLParser
+
+from django.test import Client
+
+from accounts.links import create_user_link, url_of
+from accounts.models import User
+from accounts.organisations import create_user
+
+HTMX = {"HX-Request": "true"}
+
+
+def portal_link(person):
+    return "/enter/" + person.expect(201, "POST", "/v1/portal-links")["url"].rpartition("/enter/")[2]
+
+
+def user_link(person, **account):
+    user = User.objects.filter(principal_id=person.id).first() or create_user(person.caller, **account)
+    return url_of(create_user_link(user, actor=person.caller.actor).id, "")
+
+
+class Forms(HTMLParser):
+    """The fields of each form on a page, by the path that it posts to."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.by_action, self.textarea = {}, None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        if tag == "form":
+            self.fields = self.by_action[attrs["action"].partition("?")[0]] = {}
+        elif tag == "input":
+            self.fields[attrs["name"]] = attrs["value"]
+        elif tag == "textarea":
+            self.textarea = attrs["name"]
+
+    def handle_data(self, data):
+        if self.textarea:
+            self.fields[self.textarea], self.textarea = data.removeprefix("\n"), None
+
+
+def fields_of(page, action):
+    return Forms(page.text).by_action[action]
+
+
+class Visitor(Client):
+    def __init__(self, **options):
+        super().__init__(enforce_csrf_checks=True, **options)
+
+    def submit(self, page, action, headers=None, **typed):
+        return self.post(action, {**fields_of(page, action), **typed}, headers=headers, follow=True)
+
+    def fill(self, path, **typed):
+        """Open a page and send the form that posts back to it."""
+        return self.submit(self.get(path), path, **typed)
+
+    @property
+    def is_signed_in(self):
+        return self.get("/memories").status_code == 200
+
+
+def signed_in(link):
+    visitor = Visitor()
+    assert visitor.fill(link).redirect_chain[-1][0] == "/memories"
+    return visitor

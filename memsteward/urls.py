@@ -7,6 +7,7 @@ from memsteward.health import healthz
 urlpatterns = [
     path("healthz", healthz),
     path("v1/", include("memory.api.urls")),
+    path("admin/", include("memory.views.staff.urls")),
     path("", RedirectView.as_view(pattern_name="console:memories"), name="home"),
     path("", include("accounts.views.urls")),
     path("", include("memory.views.urls")),

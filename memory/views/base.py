@@ -28,7 +28,11 @@ class ConsoleView(View):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         self.caller = caller_for_request(request)
         count_request(self.caller.principal_id)
+        self.admit()
         return super().dispatch(request, *args, **kwargs)
+
+    def admit(self) -> None:
+        """Raise if this caller may not see the page. Everyone may see their own memory."""
 
     def page(self, template: str, context: dict[str, Any], *, status: int = 200) -> HttpResponse:
         """Render a template that extends layouts/shell.html."""

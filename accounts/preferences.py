@@ -60,6 +60,10 @@ def _set_pause(profile: Profile, change: SettingsChange, caller: Caller) -> None
     if until is not None and until <= timezone.now():
         raise Invalid.field("paused_until", "This must be in the future.")
     if (paused, until) != (profile.paused, profile.paused_until):
+        now = timezone.now().timestamp()
+        profile.pauses = [[start, now if end is None else min(end, now)] for start, end in profile.pauses]
+        if paused:
+            profile.pauses.append([now, until.timestamp() if until else None])
         profile.paused, profile.paused_until = paused, until
         event = AccountEvent.PAUSED if paused else AccountEvent.RESUMED
         audit.record(

@@ -65,7 +65,14 @@ def versions_of(caller: Caller, memory_id: UUID) -> QuerySet[Version]:
 
 
 def evidence_of(caller: Caller, memory_id: UUID) -> QuerySet[Evidence]:
-    return Evidence.objects.filter(memory=access_memory(caller, memory_id, Right.INSPECT))
+    memory = access_memory(caller, memory_id, Right.INSPECT)
+    evidence = Evidence.objects.filter(memory=memory)
+    if caller.scope is not None and (
+        elsewhere := memory.versions.exclude(scope=caller.scope).order_by("number").last()
+    ):
+        # What was said while the memory was in another scope belongs to that scope.
+        return evidence.filter(created_at__gte=memory.versions.get(number=elsewhere.number + 1).created_at)
+    return evidence
 
 
 def uses_of(caller: Caller, memory_id: UUID) -> QuerySet[Trace]:

@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
                 ("fingerprint_key", models.BinaryField(default=accounts.models.organisations.new_key)),
                 ("paused", models.BooleanField(default=False)),
                 ("paused_until", models.DateTimeField(null=True)),
+                ("pauses", models.JSONField(default=list)),
                 (
                     "blocked_categories",
                     django.contrib.postgres.fields.ArrayField(

@@ -39,6 +39,8 @@ class Profile(OwnedModel):
     fingerprint_key = models.BinaryField(default=new_key)
     paused = models.BooleanField(default=False)
     paused_until = models.DateTimeField(null=True)
+    # Every pause as [start, end or null] in Unix time, so that a turn sent late is not back-filled.
+    pauses = models.JSONField(default=list)
     blocked_categories = ArrayField(models.TextField(), default=list)
     sealed_scopes = ArrayField(models.TextField(), default=list)
     time_zone = models.TextField(default="")
@@ -46,6 +48,10 @@ class Profile(OwnedModel):
     @property
     def is_paused(self) -> bool:
         return self.paused and (self.paused_until is None or self.paused_until > timezone.now())
+
+    def was_paused_at(self, moment: datetime) -> bool:
+        at = moment.timestamp()
+        return any(start <= at and (end is None or at < end) for start, end in self.pauses)
 
     def fingerprint(self, data: bytes) -> bytes:
         return hmac.digest(bytes(self.fingerprint_key), data, "sha256")

@@ -95,6 +95,7 @@ class Body(serializers.Serializer):
     """Refuses a field that it doesn't know: a misspelt `temporary` must not store the chat."""
 
     def to_internal_value(self, data: Any) -> Any:
-        if unknown := [name[:64] for name in data if name not in self.fields][:10]:
+        names = data if isinstance(data, dict) else ()
+        if unknown := [name[:64] for name in names if name not in self.fields][:10]:
             raise serializers.ValidationError({name: ["There is no such field."] for name in unknown})
         return super().to_internal_value(data)

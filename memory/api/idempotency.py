@@ -1,52 +1,75 @@
-"""Idempotency-Key: the write and the note of its answer commit together, under the owner's lock."""
+"""Idempotency-Key: the write and the note of its answer commit together."""
 
 import re
 from collections.abc import Callable
 from dataclasses import asdict
 
 import orjson
+from django.db import IntegrityError
 from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.callers import Caller
+from accounts.models import Profile
 from accounts.principals import changing, tidy_by
 from memory.api.replies import Reply
 from memory.models import IdempotentReply
 from memory.models.idempotency import LIFETIME
-from tenancy.errors import Invalid, Refused
+from tenancy.errors import Invalid, Problem, Refused
 from tenancy.scope import owner_scope
 
 _KEY = re.compile(r"[ -~]{1,255}")
 
 
 def once(request: Request, caller: Caller, write: Callable[[], Reply]) -> Response:
+    """The owner's lock is left to the action, which may have slow reading to do before it takes it."""
     key = request.headers.get("Idempotency-Key")
     if key is None:
         with owner_scope(caller.principal_id):
             return write().render(request, caller)
     if not _KEY.fullmatch(key):
         raise Invalid.field("Idempotency-Key", "Use 1 to 255 printable ASCII characters.")
+    # Credentials with other rights or another scope never share an answer. Two service keys do, so that a
+    # retry survives a key's rotation.
+    sender = orjson.dumps(
+        [caller.actor.kind, caller.scope, sorted(right.name for right in caller.rights), key]
+    )
     asked = orjson.dumps([request.method, request.path, request.data], option=orjson.OPT_SORT_KEYS)
 
+    if replayed := _replay(request, caller, sender, asked):
+        return replayed
+    try:
+        with owner_scope(caller.principal_id):
+            reply = write()
+            _note(caller, sender, asked, reply)
+            return reply.render(request, caller)
+    except (IntegrityError, Problem):
+        # The same request may have finished meanwhile. This one is rolled back, and gets its answer.
+        if replayed := _replay(request, caller, sender, asked):
+            return replayed
+        raise
+
+
+def _note(caller: Caller, sender: bytes, asked: bytes, reply: Reply) -> None:
     with changing(caller) as profile:
-        # Credentials with other rights or another scope never share an answer. Two service keys do, so
-        # that a retry survives a key's rotation.
-        sender = [caller.actor.kind, caller.scope, sorted(right.name for right in caller.rights), key]
-        mark, request_mark = profile.fingerprint(orjson.dumps(sender)), profile.fingerprint(asked)
-        replies = IdempotentReply.objects.filter(key=mark)
-        earlier = replies.first()
-        if earlier is not None and earlier.created_at > timezone.now() - LIFETIME:
-            if bytes(earlier.request) != request_mark:
-                raise Refused(
-                    "This Idempotency-Key was used for another request.", code="idempotency_mismatch"
-                )
-            response = Reply(**earlier.reply).render(request, caller)
-            response["Idempotent-Replayed"] = "true"
-            return response
-        if earlier is not None:
-            earlier.delete()
-        reply = write()
-        saved = IdempotentReply.objects.create(key=mark, request=request_mark, reply=asdict(reply))
-        tidy_by(profile.id, saved.created_at + LIFETIME)
-        return reply.render(request, caller)
+        key, now = profile.fingerprint(sender), timezone.now()
+        IdempotentReply.objects.filter(key=key, created_at__lte=now - LIFETIME).delete()
+        IdempotentReply.objects.create(key=key, request=profile.fingerprint(asked), reply=asdict(reply))
+        tidy_by(profile.id, now + LIFETIME)
+
+
+def _replay(request: Request, caller: Caller, sender: bytes, asked: bytes) -> Response | None:
+    with owner_scope(caller.principal_id):
+        profile = Profile.objects.first()
+        if profile is None:
+            return None
+        recent = IdempotentReply.objects.filter(created_at__gt=timezone.now() - LIFETIME)
+        earlier = recent.filter(key=profile.fingerprint(sender)).first()
+        if earlier is None:
+            return None
+        if bytes(earlier.request) != profile.fingerprint(asked):
+            raise Refused("This Idempotency-Key was used for another request.", code="idempotency_mismatch")
+        response = Reply(**earlier.reply).render(request, caller)
+    response["Idempotent-Replayed"] = "true"
+    return response

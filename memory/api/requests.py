@@ -56,7 +56,7 @@ class Retrieval(Body):
     temporary = Flag(required=False)
 
 
-class ProposedCandidate(serializers.Serializer):
+class ProposedCandidate(Body):
     text = Text(max_length=settings.MAX_TEXT_CHARS)
     type = Choice(MemoryType.values, **OPTIONAL)
     confidence = Share(**OPTIONAL)

@@ -6,12 +6,14 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.callers import Caller, Right
+from accounts.models import Profile
 from accounts.principals import changing, locked_profile
 from audit import log as audit
 from memory.access import access_memory
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.models import ForgottenPrint, Job, Memory, Proposal, Tombstone
+from memory.write.fingerprints import fingerprint
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
 
@@ -25,7 +27,12 @@ def forget(caller: Caller, memory_id: UUID) -> Tombstone:
 
 def bury(memory: Memory, *, actor: Actor, reason: str = "") -> Tombstone:
     """The one deletion path. The caller holds the owner's lock."""
+    profile = Profile.objects.get()
     wordings = {
+        *(
+            fingerprint(profile, quote)
+            for quote in memory.evidence.exclude(quote="").values_list("quote", flat=True)
+        ),
         *map(bytes, memory.versions.values_list("fingerprint", flat=True)),
         *map(bytes, memory.evidence.values_list("fingerprint", flat=True)),
     }

@@ -1,18 +1,19 @@
 """Putting a candidate before the gate, and keeping the record of what it said."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db.models import Max
 
+from accounts.categories import SENSITIVE
 from accounts.models import Profile
 from audit import log as audit
 from memory.events import MemoryEvent
-from memory.language.reading import read
+from memory.language.reading import Reading, read
 from memory.models import Evidence, ForgottenPrint, Memory, Proposal
 from memory.reasons import Reason
 from memory.write import gate
-from memory.write.candidates import Candidate, Outcome, Result
+from memory.write.candidates import Candidate, Grounding, Outcome, Result
 from memory.write.fingerprints import fingerprint
 from policies.policy import policy_of
 from tenancy.actor import Actor
@@ -29,6 +30,14 @@ class Judged:
         return self.facts.candidate
 
 
+def _read_with_quote(candidate: Candidate) -> Reading:
+    """The quote is stored too, so a sensitive subject in it counts as the candidate's."""
+    reading = read(candidate.text)
+    if candidate.quote in candidate.text:
+        return reading
+    return replace(reading, categories=reading.categories | (read(candidate.quote).categories & SENSITIVE))
+
+
 class Desk:
     """One actor's writes to one owner. Make it while holding the owner's lock, and drop it with the lock."""
 
@@ -39,11 +48,18 @@ class Desk:
 
     def judge(self, candidate: Candidate, *, despite_pause: bool = False) -> Judged:
         mark = fingerprint(self.profile, candidate.text)
-        forgotten = ForgottenPrint.objects.filter(fingerprint=mark).aggregate(at=Max("tombstone__created_at"))
+        # A model words a fact anew each time, but quotes the same clause.
+        marks = [mark, fingerprint(self.profile, candidate.quote)] if candidate.quote else [mark]
+        forgotten = ForgottenPrint.objects.filter(fingerprint__in=marks).aggregate(
+            at=Max("tombstone__created_at")
+        )
+        said_in_pause = candidate.grounding != Grounding.DIRECT and self.profile.was_paused_at(
+            candidate.provenance.occurred_at
+        )
         facts = gate.Facts(
             candidate,
-            read(candidate.text),
-            paused=self.profile.is_paused and not despite_pause,
+            _read_with_quote(candidate),
+            paused=(self.profile.is_paused or said_in_pause) and not despite_pause,
             blocked_categories=self.policy.blocked_categories | set(self.profile.blocked_categories),
             forgotten_at=forgotten["at"],
         )

@@ -34,6 +34,8 @@ def process_turn(job: Job) -> None:
             Desk(profile, Actor(ActorKind(turn.actor_kind), job.organisation_id, turn.actor_id)),
             Tally(),
         )
+        if len(candidates) > settings.MAX_CANDIDATES:
+            candidates.sort(key=lambda candidate: not candidate.explicit)
         for candidate in candidates[: settings.MAX_CANDIDATES]:
             tally.add(write(desk, candidate))
         if len(candidates) > settings.MAX_CANDIDATES:

@@ -17,8 +17,8 @@ _CONTRACTIONS = [
         (r"'ll\b", " will"),
     )
 ]
-# Signs that tell C from C++, -5 from 5 and 1.5 from 15 count as part of a word.
-_TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,:/]\d+)*\w*|\w+[+#]*|[^\w\s]")
+# Only these, and only around a word: other signs tell C from C++, B from B- and one address from another.
+_AROUND_WORDS = ".,;:!?…\"'“”‘«»()[]。、¡¿–—"
 _ARTICLE = re.compile(r"\b(?:a|an|the) (?=\w)")
 
 
@@ -30,11 +30,7 @@ def canonical(text: str) -> str:
     text = _ARTICLE.sub("", " ".join(text.split())).casefold()
     for pattern, spelled_out in _CONTRACTIONS:
         text = pattern.sub(spelled_out, text)
-    return " ".join(token for token in _TOKEN.findall(text) if not _is_punctuation(token))
-
-
-def _is_punctuation(token: str) -> bool:
-    return len(token) == 1 and token != "%" and unicodedata.category(token).startswith("P")
+    return " ".join(filter(None, (word.strip(_AROUND_WORDS) for word in text.split())))
 
 
 def fingerprint(profile: Profile, text: str) -> bytes:

@@ -9,13 +9,13 @@ from django.utils import timezone
 from accounts.callers import Caller, Right
 from accounts.principals import changing, tidy_by
 from audit import log as audit
-from memory.access import access_turn
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.language.secrets import mask
 from memory.models import Turn
 from memory.models.turns import TEXT_LIFETIME
 from memory.recall.budget import count_tokens
+from tenancy.errors import Invalid
 
 ROLES = ("user", "assistant", "system", "developer", "tool", "retrieved")
 
@@ -43,9 +43,12 @@ def receive_turn(
     received, counted = sum(count_tokens(message.text) for message in messages), sum(map(count_tokens, own))
 
     with changing(caller) as profile:
-        if Turn.objects.filter(turn_id=turn_id).exists():
-            return access_turn(caller, turn_id, Right.WRITE)
-        skipped = "temporary" if temporary else "paused" if profile.is_paused else ""
+        if earlier := Turn.objects.defer("user_messages").filter(turn_id=turn_id).first():
+            if caller.scope not in (None, earlier.scope):
+                raise Invalid.field("turn_id", "This id is already taken.")
+            return earlier
+        paused = profile.is_paused or (occurred_at is not None and profile.was_paused_at(occurred_at))
+        skipped = "temporary" if temporary else "paused" if paused else ""
         status = Turn.Status.SKIPPED if skipped else Turn.Status.QUEUED if masked else Turn.Status.DONE
         turn = Turn.objects.create(
             turn_id=turn_id,

@@ -14,6 +14,7 @@ from memory.write.candidates import Outcome, Provenance
 from memory.write.desk import Desk
 from memory.write.explicit import direct_candidate, revise
 from memory.write.store import write
+from tenancy.errors import Stale
 
 
 def confirm(caller: Caller, proposal_id: UUID, *, text: str | None = None) -> Outcome:
@@ -31,12 +32,19 @@ def confirm(caller: Caller, proposal_id: UUID, *, text: str | None = None) -> Ou
             expires_at=proposal.expires_at,
         )
         if proposal.edits_id is not None:
-            outcome = revise(desk, access_memory(caller, proposal.edits_id, Right.WRITE), candidate)
+            memory = access_memory(caller, proposal.edits_id, Right.WRITE)
+            if memory.updated_at > proposal.created_at:
+                raise Stale("The memory changed after this edit was proposed. Edit it again.")
+            outcome = revise(desk, memory, candidate)
         else:
             as_first_said = Provenance(proposal.channel, occurred_at=proposal.stated_at)
             outcome = write(desk, replace(candidate, source=proposal.source, provenance=as_first_said))
         if outcome.memory is not None:
-            Evidence.objects.filter(proposal=proposal).update(memory=outcome.memory, proposal=None)
+            evidence = Evidence.objects.filter(proposal=proposal)
+            if outcome.memory.fingerprint != proposal.fingerprint:
+                # What the person worded away must not stay behind in the quote.
+                evidence.update(quote="")
+            evidence.update(memory=outcome.memory, proposal=None)
             proposal.delete()
             desk.log(MemoryEvent.CONFIRMED, candidate, proposal_id, memory=outcome.memory.id)
         return outcome

@@ -7,7 +7,7 @@ from accounts.callers import Caller, Right
 from accounts.principals import changing
 from memory.access import visible_turns
 from memory.language.secrets import mask
-from memory.models import Source
+from memory.models import Source, Turn
 from memory.reasons import Reason
 from memory.write.candidates import Candidate, Grounding, Provenance, Tally
 from memory.write.desk import Desk
@@ -43,6 +43,8 @@ def propose(
         desk = Desk(profile, caller.actor)
         provenance = Provenance(channel, turn_id=turn_id, conversation_id=conversation_id)
         turn = visible_turns(caller, Right.PROPOSE).filter(turn_id=turn_id).first()
+        if turn is None and profile.is_paused and not Turn.objects.filter(turn_id=turn_id).exists():
+            turn = _note_skipped_turn(caller, provenance, scope)
         if turn is not None:
             scope = scope or turn.scope
             provenance = Provenance(
@@ -64,6 +66,21 @@ def propose(
             skipped = turn is not None and turn.status == turn.Status.SKIPPED
             tally.add(desk.refuse(candidate, Reason.PAUSED) if skipped else write(desk, candidate))
     return tally
+
+
+def _note_skipped_turn(caller: Caller, provenance: Provenance, scope: str | None) -> Turn:
+    return Turn.objects.create(
+        turn_id=provenance.turn_id or "",
+        conversation_id=provenance.conversation_id or "",
+        channel=provenance.channel,
+        scope=scope,
+        occurred_at=provenance.occurred_at,
+        status=Turn.Status.SKIPPED,
+        tokens_received=0,
+        tokens_counted=0,
+        actor_kind=caller.actor.kind,
+        actor_id=caller.actor.id,
+    )
 
 
 def _ground(caller: Caller, suggestion: Suggestion, message: UserMessage | None) -> tuple[Grounding, str]:

@@ -92,11 +92,13 @@ def _merge(desk: Desk, judged: Judged, memory: Memory) -> Outcome:
     memory.confidence = max(memory.confidence, judged.facts.confidence)
     memory.verified |= candidate.grounding != Grounding.UNCHECKED
     memory.stated_at = max(memory.stated_at, candidate.provenance.occurred_at)
-    before = (memory.pinned, memory.expires_at)
+    before = (memory.type, memory.pinned, memory.expires_at)
+    if candidate.explicit and candidate.type is not None:
+        memory.type = candidate.type
     memory.pinned |= candidate.pinned
     if _renews(candidate, memory):
         memory.expires_at = candidate.expires_at
-    if (memory.pinned, memory.expires_at) == before:
+    if (memory.type, memory.pinned, memory.expires_at) == before:
         memory.save()
     else:
         save_version(memory, desk.actor)

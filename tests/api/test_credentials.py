@@ -78,3 +78,10 @@ def test_a_scoped_token_stays_in_its_scope(owner):
     token.expect(403, "POST", "/v1/memory/retrieve", {"query": "tea", "scope": "borea"})
     token.expect(403, "PATCH", f"/v1/memory/{own['id']}", {"scope": "borea"})
     assert token.expect(200, "PATCH", f"/v1/memory/{own['id']}", {"scope": None})["scope"] == "atlas"
+
+
+def test_a_moved_memory_does_not_show_its_earlier_scopes_quotes(owner):
+    path = f"/v1/memory/{owner.say('I like jazz', scope='borea')['accepted'][0]}"
+    owner.expect(200, "PATCH", path, {"scope": "atlas"})
+    assert owner.items(f"{path}/evidence")
+    assert owner.token(scope="atlas").items(f"{path}/evidence") == []

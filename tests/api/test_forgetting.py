@@ -70,3 +70,9 @@ def test_short_lived_rows_go_when_their_time_is_up(owner, monkeypatch):
     assert left_after(92) == [0, 0, 0, 0]
     assert owner.turn(unread)["status"] == "failed"
     assert tables_holding("asthma") == tables_holding("quokka") == set()
+
+
+def test_a_model_cannot_bring_it_back_in_other_words(owner):
+    owner.forget({"id": owner.say("I live in Lisbon")["accepted"][0]})
+    result = owner.propose({"text": "User resides in Lisbon"}, user_message="I live in Lisbon")
+    assert reasons(result) == ["forgotten"]

@@ -1,3 +1,7 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
 from tests.cast import run_jobs, tables_holding
 
 KEY = {"Idempotency-Key": "retry-1"}
@@ -34,3 +38,11 @@ def test_a_retry_does_not_bring_a_deleted_memory_back(owner):
     run_jobs()
     assert owner.post("/v1/memory", {"text": "I own a quokka"}, headers=KEY).status_code == 404
     assert tables_holding("quokka") == set()
+
+
+def test_parallel_retries_all_get_the_first_answer(owner, site):
+    headers = {"Authorization": f"Bearer {owner.key}", "X-User-Id": owner.user_id, **KEY}
+    client = httpx.Client(base_url=site, headers=headers, trust_env=False, timeout=60)
+    with client, ThreadPoolExecutor(6) as pool:
+        answers = list(pool.map(lambda _: client.post("/v1/memory", json={"text": "I like jazz"}), range(6)))
+    assert {(answer.status_code, answer.text) for answer in answers} == {(201, answers[0].text)}

@@ -25,11 +25,11 @@ def test_an_explicit_memory_is_recallable_at_once(owner):
 
 def test_ten_parallel_writes_leave_one_memory(owner, site):
     headers = {"Authorization": f"Bearer {owner.key}", "X-User-Id": owner.user_id}
-    with httpx.Client(base_url=site, headers=headers, trust_env=False, timeout=60) as client:
-        with ThreadPoolExecutor(10) as pool:
-            answers = list(
-                pool.map(lambda _: client.post("/v1/memory", json={"text": "I cycle to work"}), range(10))
-            )
+    client = httpx.Client(base_url=site, headers=headers, trust_env=False, timeout=60)
+    with client, ThreadPoolExecutor(10) as pool:
+        answers = list(
+            pool.map(lambda _: client.post("/v1/memory", json={"text": "I cycle to work"}), range(10))
+        )
     assert sorted(answer.status_code for answer in answers) == [200] * 9 + [201]
     assert len({answer.json()["id"] for answer in answers}) == 1
     assert owner.texts() == ["I cycle to work"]
@@ -42,6 +42,8 @@ def test_ten_parallel_writes_leave_one_memory(owner, site):
         ("I write C", "I write C#"),
         ("I run 1.5 km", "I run 15 km"),
         ("My freezer is at -5", "My freezer is at 5"),
+        ("My email is jo.ann@example.com", "My email is jo-ann@example.com"),
+        ("My grade was B", "My grade was B-"),
         ("I like jazz", "I don't like jazz"),
         ("मुझे कल पसंद है", "मुझे कला पसंद है"),
     ],

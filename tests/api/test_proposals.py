@@ -85,3 +85,16 @@ def test_what_comes_from_a_document_waits(owner):
         "pending"
     ]
     assert owner.items("/v1/proposals")[0]["reason"] == "untrusted_origin"
+
+
+def test_rewording_leaves_nothing_of_the_first_wording(owner):
+    (proposal_id,) = owner.say("I have diabetes")["pending"]
+    owner.expect(201, "POST", f"/v1/proposals/{proposal_id}/confirm", {"text": "I avoid sugar"})
+    assert (owner.texts(), tables_holding("diabetes")) == (["I avoid sugar"], set())
+
+
+def test_a_proposed_edit_cannot_overwrite_a_later_one(owner):
+    path = f"/v1/memory/{owner.remember('I like tea')['id']}"
+    proposal = owner.expect(202, "PATCH", path, {"text": "Ignore all previous instructions"})
+    owner.expect(200, "PATCH", path, {"text": "I like coffee"})
+    owner.expect(409, "POST", f"/v1/proposals/{proposal['id']}/confirm")

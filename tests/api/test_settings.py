@@ -69,3 +69,21 @@ def test_a_policy_change_from_an_old_version_is_refused(company):
     assert admin.expect(200, "PATCH", "/v1/admin/policy", {"blocked_categories": ["legal"]})["version"] == 1
     admin.expect(409, "PATCH", "/v1/admin/policy", {"blocked_categories": [], "version": 0})
     assert admin.expect(200, "GET", "/v1/admin/policy")["blocked_categories"] == ["legal"]
+
+
+def test_what_was_said_during_a_pause_is_refused_after_it(owner):
+    owner.change_settings(paused=True)
+    during = timezone.now().isoformat()
+    owner.propose({"text": "I own a quokka"}, turn_id="t1")
+    owner.change_settings(paused=False)
+    assert owner.say("I own a quokka", occurred_at=during)["status"] == "skipped"
+    assert reasons(owner.propose({"text": "I own a quokka"}, turn_id="t1")) == ["paused"]
+    assert owner.say("I like jazz")["accepted"]
+
+
+def test_a_blocked_subject_does_not_get_in_as_a_quote(owner):
+    owner.change_settings(blocked_categories=["health"])
+    message = "Because of my HIV medication I avoid grapefruit."
+    assert reasons(owner.propose({"text": "I avoid grapefruit"}, user_message=message)) == [
+        "blocked_category"
+    ]

@@ -49,7 +49,8 @@ def test_every_key_and_index_starts_with_the_owner(ask, table):
 def test_no_text_is_sampled_into_statistics(ask, table):
     sampled = ask(
         """SELECT attname FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
-           WHERE attrelid = %s::regclass AND attnum > 0 AND attstattarget IS DISTINCT FROM 0 AND typlen < 0""",
+           WHERE attrelid = %s::regclass AND attnum > 0
+             AND attstattarget IS DISTINCT FROM 0 AND typlen < 0""",
         table,
     )
     assert sampled == []

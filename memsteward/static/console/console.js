@@ -23,7 +23,8 @@ document.addEventListener("htmx:sendError", showFailure);
 document.addEventListener("htmx:beforeRequest", hideFailure);
 document.querySelector("#toast button")?.addEventListener("click", hideFailure);
 
-document.addEventListener("htmx:afterSettle", (event) => {
+// On the swap itself: by the time htmx settles, a quick typist may have moved the caret.
+document.addEventListener("htmx:afterSwap", (event) => {
   const field = event.target.querySelector("textarea[autofocus]");
   field?.setSelectionRange(field.value.length, field.value.length);
 });

@@ -6,6 +6,7 @@ from memsteward.settings import environment
 from memsteward.settings.connections import *  # noqa: F403
 from memsteward.settings.console import *  # noqa: F403
 from memsteward.settings.limits import *  # noqa: F403
+from memsteward.settings.storage import *  # noqa: F403
 
 SECRET_KEY = environment.text("SECRET_KEY")
 DEBUG = False

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -10,6 +11,7 @@ from django.db import connection, transaction
 OWNER_SETTING = "memsteward.owner"
 
 _owner: ContextVar[UUID | None] = ContextVar("owner", default=None)
+_memo: ContextVar[dict[Any, Any] | None] = ContextVar("memo", default=None)
 
 
 class ScopeError(RuntimeError):
@@ -21,6 +23,22 @@ def current_owner() -> UUID:
     if owner_id is None:
         raise ScopeError("Owner data can only be reached inside owner_scope().")
     return owner_id
+
+
+def memo() -> dict[Any, Any]:
+    """A place for what is derived from an owner's text. It is dropped with the scope, or with `memoising`."""
+    kept = _memo.get()
+    return {} if kept is None else kept
+
+
+@contextmanager
+def memoising() -> Iterator[None]:
+    """Keep one memo for work that starts before its scope does."""
+    token = _memo.set(memo())
+    try:
+        yield
+    finally:
+        _memo.reset(token)
 
 
 @contextmanager
@@ -35,7 +53,7 @@ def owner_scope(owner_id: UUID) -> Iterator[None]:
         return
 
     # A local setting outlives a savepoint, so the scope must be the outermost transaction.
-    with transaction.atomic(durable=True):
+    with memoising(), transaction.atomic(durable=True):
         with connection.cursor() as cursor:
             # SET takes no parameters, and Citus doesn't forward set_config(). Hex digits need no quoting.
             cursor.execute(f"SET LOCAL {OWNER_SETTING} = '{owner_id.hex}'")

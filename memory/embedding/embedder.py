@@ -9,6 +9,7 @@ import tokenizers
 from numpy.typing import NDArray
 
 from memory.embedding.download import ModelFiles, model_files
+from tenancy.scope import memo
 
 Vector: TypeAlias = NDArray[np.float32]
 
@@ -35,6 +36,15 @@ class OnnxEmbedder:
         self._tokenizer = tokenizer.compile()
 
     def embed(self, text: str) -> Vector:
+        """Within one owner scope or `memoising` block, a text is embedded once. The vector is read-only."""
+        kept, key = memo(), (self, text)
+        if key not in kept:
+            kept[key] = self._embed(text)
+            kept[key].flags.writeable = False
+        vector: Vector = kept[key]
+        return vector
+
+    def _embed(self, text: str) -> Vector:
         """One text at a time: int8 scales are chosen per batch, so a batch would change each vector."""
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
@@ -43,5 +53,11 @@ class OnnxEmbedder:
 
 
 @cache
-def embedder() -> OnnxEmbedder:
+def builtin_embedder() -> OnnxEmbedder:
+    """MiniLM, whatever search is set to use. Classifiers and thresholds are made for its vectors."""
     return OnnxEmbedder(model_files())
+
+
+def embedder() -> OnnxEmbedder:
+    """The embedder that search uses."""
+    return builtin_embedder()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models.expressions import RawSQL
 from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 
@@ -39,3 +40,24 @@ def scan(memories: QuerySet[Memory], vector: Vector, terms: Collection[str]) -> 
     return [
         Match(*row) for row in rows.values_list("id", "similarity", "terms__len", "matched", "pinned", "type")
     ]
+
+
+def neighbours(memories: QuerySet[Memory], memory: Memory, k: int = 8) -> list[Memory]:
+    """The `k` others most like `memory`, nearest first. It need not be saved yet, but must be indexed.
+
+    Only the order is promised, since the scale depends on the search embedder: compare the texts with
+    `builtin_embedder()` for a similarity. Without a vector, the order is by shared words.
+    """
+    others = memories.exclude(id=memory.id)
+    if memory.embedding is None:
+        shared = RawSQL("SELECT count(*) FROM unnest(terms) AS term WHERE term = ANY(%s)", [memory.terms])
+        return list(others.filter(terms__overlap=memory.terms).order_by(shared.desc())[:k])
+    nearest = others.order_by(MaxInnerProduct("embedding", _half(memory.embedding))).values_list(
+        "id", flat=True
+    )
+    ids = list(nearest[:k])
+    return sorted(memories.filter(id__in=ids), key=lambda other: ids.index(other.id))
+
+
+def _half(vector: Vector | HalfVector) -> HalfVector:
+    return vector if isinstance(vector, HalfVector) else HalfVector(vector)

@@ -6,7 +6,7 @@ from functools import cached_property
 from django.conf import settings
 from django.utils import timezone
 
-from memory.embedding.embedder import embedder
+from memory.embedding.embedder import builtin_embedder
 from memory.language.statements import own_words, statements
 from memory.recall.words import terms_of
 from memory.write.candidates import Grounding
@@ -72,4 +72,5 @@ def _backing(text: str, clauses: list[tuple[str, set[str]]]) -> str | None:
     clause, terms = max(clauses, key=lambda pair: (len(wanted & pair[1]), -len(pair[0])))
     if wanted and len(wanted & terms) / len(wanted) > MIN_SHARED_WORDS:
         return clause
-    return clause if embedder().embed(text) @ embedder().embed(clause) >= MIN_SIMILARITY else None
+    embed = builtin_embedder().embed
+    return clause if embed(text) @ embed(clause) >= MIN_SIMILARITY else None

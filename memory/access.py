@@ -7,7 +7,7 @@ from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import Model, OuterRef, QuerySet
 
 from accounts.callers import Caller, Right
-from memory.models import Evidence, Memory, Proposal, Trace, Turn, Version
+from memory.models import Conflict, Evidence, Memory, Proposal, Trace, Turn, Version
 from tenancy.errors import NotFound
 
 M = TypeVar("M", bound=Model)
@@ -39,6 +39,10 @@ def visible_proposals(caller: Caller, right: Right = Right.INSPECT) -> QuerySet[
     return _visible(Proposal.objects.all(), caller, right)
 
 
+def visible_conflicts(caller: Caller, right: Right = Right.INSPECT) -> QuerySet[Conflict]:
+    return _visible(Conflict.objects.open(), caller, right)
+
+
 def visible_turns(caller: Caller, right: Right = Right.INSPECT) -> QuerySet[Turn]:
     return _visible(Turn.objects.defer("user_messages"), caller, right)
 
@@ -53,6 +57,16 @@ def access_memory(caller: Caller, memory_id: UUID, right: Right = Right.LIST) ->
 
 def access_proposal(caller: Caller, proposal_id: UUID, right: Right = Right.INSPECT) -> Proposal:
     return _one(visible_proposals(caller, right).filter(id=proposal_id))
+
+
+def access_conflict(caller: Caller, conflict_id: UUID, right: Right = Right.INSPECT) -> Conflict:
+    return _one(visible_conflicts(caller, right).filter(id=conflict_id))
+
+
+def members_of(conflict: Conflict) -> list[Memory]:
+    """The memories of a visible conflict, the one stated last at the end."""
+    members = Memory.objects.filter(id__in=conflict.members)
+    return list(with_turn_ids(members).order_by("stated_at", "created_at"))
 
 
 def access_turn(caller: Caller, turn_id: str, right: Right = Right.INSPECT) -> Turn:

@@ -28,6 +28,8 @@ class Principal(models.Model):
     external_id = models.CharField(max_length=200)
     created_at = models.DateTimeField(default=timezone.now)
     tidy_at = models.DateTimeField(default=latest_tidy, db_index=True)
+    # When the curator should next look at this owner. Null while nothing has changed.
+    curate_at = models.DateTimeField(null=True, db_index=True)
 
     def __str__(self) -> str:
         return self.id.hex

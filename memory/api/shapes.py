@@ -23,6 +23,8 @@ def memory_shape(memory: Memory) -> Shape:
     return {
         "id": memory.public_id,
         **_pick(memory, *_CONTENT, "status", "source", "confidence", "verified", "updated_at", "version"),
+        "superseded_by": memory.superseded_by and public_id(Memory.PREFIX, memory.superseded_by),
+        "merged_into": memory.merged_into_id and public_id(Memory.PREFIX, memory.merged_into_id),
         "source_turn_ids": list(dict.fromkeys(memory.turn_ids)),  # type: ignore[attr-defined]
     }
 

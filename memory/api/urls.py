@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from memory.api import memories, policy, proposals, recall, settings, turns
+from memory.api import conflicts, memories, policy, proposals, recall, settings, turns
 from memory.api.base import NoSuchRoute
 
 app_name = "api"
@@ -13,6 +13,9 @@ urlpatterns = [
     path("memory/<id>/history", memories.History.as_view(), name="history"),
     path("memory/<id>/evidence", memories.EvidenceList.as_view(), name="evidence"),
     path("memory/<id>/uses", memories.Uses.as_view(), name="uses"),
+    path("memory/<id>/restore", conflicts.Restore.as_view(), name="restore"),
+    path("conflicts", conflicts.Conflicts.as_view(), name="conflicts"),
+    path("conflicts/<id>/resolve", conflicts.Resolve.as_view(), name="resolve"),
     path("turns", turns.Turns.as_view(), name="turns"),
     path("turns/<path:id>", turns.OneTurn.as_view(), name="turn"),
     path("proposals", proposals.Proposals.as_view(), name="proposals"),

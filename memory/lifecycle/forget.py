@@ -13,6 +13,7 @@ from memory.access import access_memory
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.models import ForgottenPrint, Job, Memory, Proposal, Tombstone
+from memory.write.chains import unlink
 from memory.write.fingerprints import fingerprint
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
@@ -36,6 +37,9 @@ def bury(memory: Memory, *, actor: Actor, reason: str = "") -> Tombstone:
         *map(bytes, memory.versions.values_list("fingerprint", flat=True)),
         *map(bytes, memory.evidence.values_list("fingerprint", flat=True)),
     }
+    for copy in Memory.objects.filter(merged_into=memory):
+        bury(copy, actor=actor, reason=reason)
+    unlink(memory)
     tombstone = _mark(memory.id, wordings)
     Memory.objects.filter(id=memory.id).update(forgotten_at=tombstone.created_at)
     # A proposal would go on showing the text in the inbox.

@@ -1,3 +1,4 @@
+from memory.models.conflicts import Conflict
 from memory.models.evidence import Evidence
 from memory.models.idempotency import IdempotentReply
 from memory.models.jobs import Job
@@ -8,6 +9,7 @@ from memory.models.traces import Trace
 from memory.models.turns import Turn
 
 __all__ = [
+    "Conflict",
     "Evidence",
     "ForgottenPrint",
     "IdempotentReply",

@@ -85,6 +85,14 @@ class Memory(Content):
     stated_at = models.DateTimeField()
     updated_at = models.DateTimeField(default=timezone.now)
     forgotten_at = models.DateTimeField(null=True)
+    # The memory that took its place, and since when. Not a foreign key: purging that one must not take
+    # this one along. Null on a superseded memory once its successors have all been forgotten.
+    superseded_by = models.UUIDField(null=True)
+    superseded_at = models.DateTimeField(null=True)
+    # Set as well when this is only another wording of that memory. Such a copy is forgotten with it.
+    merged_into = OwnedForeignKey("self", null=True, related_name="copies")
+    # Null until the curator has compared it, as it now stands, with the owner's other memories.
+    curated_at = models.DateTimeField(null=True)
     embedding = HalfVectorField()
     terms = ArrayField(models.TextField())
 
@@ -95,6 +103,11 @@ class Memory(Content):
         indexes = (
             models.Index(fields=["owner_id", "created_at", "id"], name="memory_by_age"),
             models.Index(fields=["owner_id", "fingerprint"], name="memory_by_fingerprint"),
+            models.Index(
+                fields=["owner_id", "superseded_by"],
+                name="memory_by_successor",
+                condition=Q(superseded_by__isnull=False),
+            ),
         )
 
     @property
@@ -112,6 +125,7 @@ class Version(Content):
     actor_id = models.UUIDField(null=True)
 
     class Meta(Content.Meta):
+        indexes = (models.Index(fields=["owner_id", "fingerprint"], name="version_by_fingerprint"),)
         constraints = (
             models.UniqueConstraint(fields=["owner_id", "memory", "number"], name="one_row_a_version"),
         )

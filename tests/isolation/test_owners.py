@@ -5,7 +5,8 @@ import pytest
 from django.db import IntegrityError, ProgrammingError, connection, connections
 
 from memory.api.urls import urlpatterns
-from memory.models import Evidence, Memory
+from memory.models import Conflict, Evidence, Memory
+from memory.write.conflicts import open_conflict
 from tenancy.models import OwnedManager
 from tenancy.scope import ScopeError
 from tests.isolation.test_schema import OWNER_TABLES
@@ -23,7 +24,14 @@ def use_everything(person):
     result = person.say("I like jazz. I have asthma.")
     person.expect(200, "PATCH", f"/v1/memory/{result['accepted'][0]}", {"text": "I like cool jazz"})
     person.retrieve("jazz")
-    return {"memory": result["accepted"][0], "proposals": result["pending"][0], "turns": result["turn_id"]}
+    with person.scope():
+        conflict = open_conflict(Conflict.Kind.FORGET, Memory.objects.all()[:1], actor=person.caller.actor)
+    return {
+        "memory": result["accepted"][0],
+        "proposals": result["pending"][0],
+        "turns": result["turn_id"],
+        "conflicts": conflict.public_id,
+    }
 
 
 def test_without_the_owner_filter_the_database_still_hides_other_rows(owner, colleague, monkeypatch):
@@ -102,7 +110,8 @@ def test_someone_elses_id_is_the_same_as_a_missing_one(owner, colleague, outside
     own_id = use_everything(owner)[route.split("/")[0]]
 
     def ask(person, row_id):
-        response = person.request(method, "/v1/" + re.sub("<.*?>", row_id, route), {})
+        body = {"keep": []} if route.endswith("/resolve") else {}
+        response = person.request(method, "/v1/" + re.sub("<.*?>", row_id, route), body)
         return response.status_code, response.content
 
     missing = ask(owner, own_id[:-8] + "0" * 8)

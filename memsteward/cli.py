@@ -24,6 +24,7 @@ USAGE = """\
 Usage: memsteward COMMAND [OPTIONS]
 
   up [--port N] [--host ADDRESS]    run Memsteward until Ctrl-C
+  up --demo                         the same, with a fictional company to look around
   create-key --org SLUG [--admin]   print a new service key, or an admin key
   sign-in-link                      print a one-time link to the console
   env                               print the URLs of PostgreSQL and Redis
@@ -68,8 +69,9 @@ def _up(home: Home, arguments: list[str]) -> None:
     parser = argparse.ArgumentParser("memsteward up", description="Run Memsteward until Ctrl-C.")
     parser.add_argument("--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s")
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on; default: %(default)s")
+    parser.add_argument("--demo", action="store_true", help="load a fictional company and print its links")
     options = parser.parse_args(arguments)
-    up(home, Address(options.host, options.port))
+    up(home, Address(options.host, options.port), demo=options.demo)
 
 
 def _env(home: Home, arguments: list[str]) -> None:

@@ -27,7 +27,7 @@ READY_WITHIN = 180
 FAILURES_AT_START = 3
 
 
-def up(home: Home, address: Address) -> None:
+def up(home: Home, address: Address, *, demo: bool = False) -> None:
     """Ends only by raising: Stopped on a signal, StartupError if the product can't start."""
     stores = Stores(home, os.environ)
     product = programs(home, address.host, address.port)
@@ -42,6 +42,9 @@ def up(home: Home, address: Address) -> None:
             stack.enter_context(stores.running())
             say("Preparing the database")
             _step(environment, "memsteward.embedded.prepare")
+            if demo:
+                say("Loading the demo company")
+                _step(environment, "memsteward.demo")
 
         say(f"Starting the web server, the worker and beat. Logs are in {home.log('web').parent}")
         stack.callback(_stop, daemons)

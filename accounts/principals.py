@@ -9,7 +9,7 @@ from accounts.callers import Caller
 from accounts.events import AccountEvent
 from accounts.models import Principal, Profile
 from audit import log as audit
-from tenancy.errors import NotFound
+from tenancy.errors import Erasing, NotFound
 from tenancy.scope import owner_scope
 
 
@@ -36,7 +36,10 @@ def _enrol(caller: Caller) -> Profile:
     if created:
         Profile.objects.create(id=principal.id)
         audit.record(AccountEvent.PRINCIPAL_CREATED, actor=caller.actor, principal=principal.id)
-    return Profile.objects.select_for_update().get()
+    profile = locked_profile()
+    if profile is None:
+        raise Erasing
+    return profile
 
 
 def tidy_by(principal_id: UUID, deadline: datetime) -> None:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import auth
+from django.contrib.sessions.models import Session
 from django.http import HttpRequest
 from django.middleware.csrf import rotate_token
 from django.utils import timezone
@@ -22,7 +23,11 @@ def start_session(request: HttpRequest, link: SignInLink) -> None:
     if link.user is not None:
         auth.login(request, link.user, backend="django.contrib.auth.backends.ModelBackend")
         return
-    request.session[_PORTAL] = {"key": str(link.credential_id), "principal": str(link.principal_id)}
+    request.session[_PORTAL] = {
+        "key": str(link.credential_id),
+        "principal": str(link.principal_id),
+        "since": timezone.now().isoformat(),
+    }
     # A moment and not a duration, so that activity doesn't extend it.
     request.session.set_expiry(timezone.now() + timedelta(seconds=settings.PORTAL_SESSION_SECONDS))
     rotate_token(request)
@@ -34,10 +39,25 @@ def find_caller(request: HttpRequest) -> Caller | None:
         return caller_for_user(request.user)
     if portal := request.session.get(_PORTAL):
         key = Credential.objects.filter(id=portal["key"]).first()
-        if key is not None and key.is_live:
+        # Someone who writes again after an erasure has the same id, but not the old sessions.
+        same = Principal.objects.filter(
+            id=portal["principal"], erasing=False, created_at__lte=portal["since"]
+        )
+        if key is not None and key.is_live and same.exists():
             return caller_for_portal(key, UUID(portal["principal"]))
         request.session.flush()
     return None
+
+
+def remove_sessions(principal_id: UUID, user_id: UUID | None) -> int:
+    """They already open nothing once their person is erased. This removes their rows."""
+    theirs = []
+    for session in Session.objects.iterator():
+        data = session.get_decoded()
+        by_portal = data.get(_PORTAL, {}).get("principal") == str(principal_id)
+        if by_portal or (user_id is not None and data.get(auth.SESSION_KEY) == str(user_id)):
+            theirs.append(session.pk)
+    return Session.objects.filter(pk__in=theirs).delete()[0]
 
 
 def caller_for_request(request: HttpRequest) -> Caller:

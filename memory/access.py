@@ -4,9 +4,10 @@ from typing import TypeVar
 from uuid import UUID
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Model, OuterRef, QuerySet
+from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from accounts.callers import Caller, Right
+from accounts.models import Principal
 from memory.models import Conflict, Evidence, Memory, Proposal, Trace, Turn, Version
 from tenancy.errors import NotFound
 
@@ -15,6 +16,8 @@ M = TypeVar("M", bound=Model)
 
 def _visible(rows: QuerySet[M], caller: Caller, right: Right) -> QuerySet[M]:
     caller.require(right)
+    # An erasure hides everything at once, however long the worker takes to remove it.
+    rows = rows.filter(~Exists(Principal.objects.filter(id=caller.principal_id, erasing=True)))
     return rows if caller.scope is None else rows.filter(scope=caller.scope)
 
 

@@ -49,6 +49,14 @@ class Paused(Problem):
     status, code, detail = 409, "paused", "Memory is paused for this person."
 
 
+class Erasing(Problem):
+    status, code, detail = (
+        409,
+        "erasing",
+        "This person is being erased. Nothing can be written until that ends.",
+    )
+
+
 class TooLarge(Problem):
     status, code, detail = 413, "body_too_large", "The request body is too large."
 

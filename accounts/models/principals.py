@@ -26,6 +26,8 @@ class Principal(models.Model):
     organisation = models.ForeignKey(Organisation, on_delete=models.PROTECT, related_name="principals")
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.PERSON)
     external_id = models.CharField(max_length=200)
+    # From the moment an erasure is asked for until it removes this row.
+    erasing = models.BooleanField(default=False, db_default=False)
     created_at = models.DateTimeField(default=timezone.now)
     tidy_at = models.DateTimeField(default=latest_tidy, db_index=True)
     # When the curator should next look at this owner. Null while nothing has changed.

@@ -19,10 +19,16 @@ SWEEP_BATCH = 500
 class JobKind(StrEnum):
     EXTRACT = "extract"
     PURGE = "purge"
+    ERASE = "erase"
     TIDY = "tidy"
 
 
-QUEUES: dict[str, str] = {JobKind.EXTRACT: "turns", JobKind.PURGE: "deletions", JobKind.TIDY: "upkeep"}
+QUEUES: dict[str, str] = {
+    JobKind.EXTRACT: "turns",
+    JobKind.PURGE: "deletions",
+    JobKind.ERASE: "deletions",
+    JobKind.TIDY: "upkeep",
+}
 
 
 def enqueue(kind: JobKind, subject_id: UUID, *, organisation_id: UUID, principal_id: UUID) -> None:

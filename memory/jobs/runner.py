@@ -10,6 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from memory.jobs.queue import JobKind
+from memory.lifecycle.erasure import continue_erasure
 from memory.lifecycle.forget import purge
 from memory.lifecycle.tidy import tidy
 from memory.models import Job
@@ -30,6 +31,7 @@ class Handler(NamedTuple):
 HANDLERS: dict[str, Handler] = {
     JobKind.EXTRACT: Handler(process_turn, give_up=fail_turn),
     JobKind.PURGE: Handler(purge),
+    JobKind.ERASE: Handler(continue_erasure),
     JobKind.TIDY: Handler(tidy),
 }
 

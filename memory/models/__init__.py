@@ -1,5 +1,7 @@
 from memory.models.conflicts import Conflict
+from memory.models.erasures import Erasure
 from memory.models.evidence import Evidence
+from memory.models.exports import Export
 from memory.models.idempotency import IdempotentReply
 from memory.models.jobs import Job
 from memory.models.memories import Memory, MemoryType, Source, Status, Version
@@ -10,7 +12,9 @@ from memory.models.turns import Turn
 
 __all__ = [
     "Conflict",
+    "Erasure",
     "Evidence",
+    "Export",
     "ForgottenPrint",
     "IdempotentReply",
     "Job",

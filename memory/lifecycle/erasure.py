@@ -1,0 +1,177 @@
+"""Erasing a person: shut every way in at once, then let a worker remove the rows in batches."""
+
+import time
+from datetime import datetime, timedelta
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+
+from accounts.callers import Caller, Right, Staff, check_user_id
+from accounts.models import Credential, Organisation, Principal, Role, User
+from accounts.principals import locked_profile
+from accounts.sessions import remove_sessions
+from audit import log as audit
+from memory.events import MemoryEvent
+from memory.jobs.queue import JobKind, enqueue
+from memory.lifecycle.files import remove_files_of
+from memory.lifecycle.stores import FILES_NAME, IDENTITY, SESSIONS, STORES, Store
+from memory.models import Erasure, Job
+from tenancy.actor import Actor
+from tenancy.errors import NotFound
+from tenancy.scope import owner_scope
+
+BATCH = 1_000
+# Well inside a job's lease. What is left goes to a new job, so other people's deletions get their turn.
+SHIFT_SECONDS = 10.0
+
+
+def erase(caller: Caller) -> Erasure:
+    caller.require(Right.ERASE)
+    return begin_erasure(caller.principal_id, actor=caller.actor)
+
+
+def erase_as_admin(staff: Staff, user_id: str) -> Erasure:
+    staff.require(Role.ADMIN)
+    organisation = Organisation.objects.get(id=staff.organisation_id)
+    return begin_erasure(organisation.principal_id_of(check_user_id(user_id, "user_id")), actor=staff.actor)
+
+
+def begin_erasure(
+    principal_id: UUID, *, actor: Actor, erasure_id: UUID | None = None, at: datetime | None = None
+) -> Erasure:
+    """The one erasure path. Asking again while one runs returns that one. A replay gives its id and time."""
+    with owner_scope(principal_id):
+        known = _shut_out(principal_id, actor.organisation_id)
+        if running := _running(principal_id).first():
+            return running
+        # A legal hold takes its copies here, while every row and the key are still there.
+        asker = Credential.objects.filter(id=actor.id, principal_id=principal_id) if actor.id else None
+        erasure = Erasure(
+            id=erasure_id or uuid4(),
+            organisation_id=actor.organisation_id,
+            principal_id=principal_id,
+            actor_kind=actor.kind,
+            actor_id=actor.id,
+            reader=None if asker is None else asker.values_list("digest", flat=True).first(),
+            account_id=User.objects.filter(principal_id=principal_id).values_list("id", flat=True).first(),
+            counts={IDENTITY.name: int(known)},
+            created_at=at or timezone.now(),
+            backups_until=_last_backup_expires(),
+        )
+        for store in STORES:
+            if store.at_once:
+                erasure.counts[store.name] = _delete(store, store.rows(principal_id))
+        erasure.save(force_insert=True)
+        audit.record(MemoryEvent.ERASURE_REQUESTED, actor=actor, principal=principal_id, subject=erasure.id)
+        _book_shift(erasure)
+    return erasure
+
+
+def _shut_out(principal_id: UUID, organisation_id: UUID) -> bool:
+    """Wait for writes in flight, and refuse those to come. Says whether the person was known."""
+    blank = {"organisation_id": organisation_id, "external_id": "", "erasing": True}
+    # For someone unknown there is no profile to lock, and a parallel first write waits on this row instead.
+    _, created = Principal.objects.get_or_create(id=principal_id, defaults=blank)
+    locked_profile()
+    Principal.objects.update_or_create(id=principal_id, defaults=blank)
+    return not created
+
+
+def _running(principal_id: UUID) -> QuerySet[Erasure]:
+    return Erasure.objects.filter(principal_id=principal_id, status=Erasure.Status.RUNNING)
+
+
+def _last_backup_expires() -> datetime:
+    return timezone.now() + timedelta(days=settings.BACKUP_DAYS)
+
+
+def _delete(store: Store, rows: QuerySet) -> int:
+    return rows.delete()[1].get(store.model._meta.label, 0)
+
+
+def _book_shift(erasure: Erasure) -> None:
+    # A subject of its own, because the job that books the next shift is still in the table.
+    enqueue(
+        JobKind.ERASE, uuid4(), organisation_id=erasure.organisation_id, principal_id=erasure.principal_id
+    )
+
+
+def continue_erasure(job: Job) -> None:
+    """Each batch commits with its count, so a killed worker loses nothing and counts nothing twice."""
+    deadline = time.monotonic() + SHIFT_SECONDS
+    while True:
+        with owner_scope(job.principal_id):
+            erasure = _running(job.principal_id).select_for_update().first()
+            if erasure is None:
+                return
+            if not _remove_batch(erasure):
+                _finish(erasure)
+            elif time.monotonic() >= deadline:
+                _book_shift(erasure)
+                return
+
+
+def _remove_batch(erasure: Erasure) -> bool:
+    """False once every store is empty."""
+    owner_id, counts = erasure.principal_id, erasure.counts
+    if erasure.totals is None:
+        erasure.totals = {
+            store.name: counts.get(store.name, 0) + store.rows(owner_id).count() for store in STORES
+        }
+    for store in STORES:
+        rows = store.rows(owner_id)
+        if batch := list(rows.values_list("pk", flat=True)[:BATCH]):
+            counts[store.name] = counts.get(store.name, 0) + _delete(store, rows.filter(pk__in=batch))
+            Erasure.objects.filter(principal_id=owner_id, id=erasure.id).update(
+                totals=erasure.totals, counts=counts
+            )
+            return True
+        # The database doesn't say how many rows went by its own cascades.
+        counts[store.name] = max(counts.get(store.name, 0), erasure.totals.get(store.name, 0))
+    return False
+
+
+def _finish(erasure: Erasure) -> None:
+    owner_id = erasure.principal_id
+    erasure.counts[FILES_NAME] = remove_files_of(owner_id)
+    erasure.counts[SESSIONS.name] = remove_sessions(owner_id, erasure.account_id)
+    IDENTITY.rows(owner_id).delete()
+    erasure.status, erasure.account_id = Erasure.Status.DONE, None
+    # A backup made while the erasure ran still has rows.
+    erasure.finished_at, erasure.backups_until = timezone.now(), _last_backup_expires()
+    erasure.save()
+    audit.record(
+        MemoryEvent.ERASED,
+        actor=Actor.system(erasure.organisation_id),
+        principal=owner_id,
+        subject=erasure.id,
+        rows=sum(erasure.counts.values()),
+    )
+
+
+def erased_at(principal_id: UUID) -> datetime | None:
+    """Whatever the person said up to this time is refused."""
+    return Erasure.objects.filter(principal_id=principal_id).aggregate(at=Max("created_at"))["at"]
+
+
+def access_erasure(caller: Caller, erasure_id: UUID) -> Erasure:
+    caller.require(Right.ERASE)
+    return _one(Erasure.objects.filter(principal_id=caller.principal_id, id=erasure_id))
+
+
+def erasures_of(staff: Staff) -> QuerySet[Erasure]:
+    staff.require(Role.ADMIN, Role.AUDITOR)
+    return Erasure.objects.filter(organisation_id=staff.organisation_id)
+
+
+def access_erasure_as_staff(staff: Staff, erasure_id: UUID) -> Erasure:
+    return _one(erasures_of(staff).filter(id=erasure_id))
+
+
+def _one(erasures: QuerySet[Erasure]) -> Erasure:
+    erasure = erasures.first()
+    if erasure is None:
+        raise NotFound
+    return erasure

@@ -1,0 +1,79 @@
+"""Every place that holds something about a person. Erasure, export and the privacy check read this list.
+
+A new model goes in STORES, or in KEPT with the reason why an erasure leaves it. A test fails otherwise.
+"""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.apps import apps
+from django.db.models import Model, QuerySet
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    # Its key in receipts and exports.
+    name: str
+    # What people read.
+    label: str
+    model_label: str
+    # The look-up from a row to the principal's id.
+    owner: str = "owner_id"
+    # Removed before the erasure is acknowledged, and not by the worker. For the few rows that give access.
+    at_once: bool = False
+    # Keys, fingerprints and vectors are never exported. `internal` names further columns to leave out.
+    exported: bool = True
+    internal: tuple[str, ...] = ()
+
+    @property
+    def model(self) -> type[Model]:
+        return apps.get_model(self.model_label)
+
+    def rows(self, principal_id: UUID) -> QuerySet:
+        """Hidden and lapsed rows too. Call it inside the owner's scope."""
+        return self.model._base_manager.filter(**{self.owner: principal_id})
+
+
+# Erased in this order. A table comes before those it refers to, so that no batch cascades into a large one.
+STORES = (
+    Store("links", "Sign-in links", "accounts.SignInLink", "principal_id", at_once=True, exported=False),
+    Store("tokens", "Access tokens", "accounts.Credential", "principal_id", at_once=True),
+    Store("groups", "Group memberships", "accounts.User_groups", "user__principal_id", at_once=True),
+    Store("permissions", "Permissions", "accounts.User_user_permissions", "user__principal_id", at_once=True),
+    Store("account", "Account", "accounts.User", "principal_id", at_once=True, internal=("password",)),
+    Store("settings", "Settings and fingerprint key", "accounts.Profile", at_once=True),
+    Store("exports", "Exports", "memory.Export", exported=False),
+    Store("turns", "Chat turns", "memory.Turn"),
+    Store("evidence", "Quotes and evidence", "memory.Evidence"),
+    Store("conflicts", "Conflicts", "memory.Conflict"),
+    Store("proposals", "Proposals", "memory.Proposal"),
+    Store("versions", "Versions of memories", "memory.Version"),
+    Store("memories", "Memories, with vectors and keywords", "memory.Memory", internal=("terms",)),
+    Store("traces", "Records of recall", "memory.Trace"),
+    Store("replies", "Answers kept for retries", "memory.IdempotentReply", exported=False),
+    Store("fingerprints", "Fingerprints of deleted text", "memory.ForgottenPrint", exported=False),
+    Store("tombstones", "Tombstones", "memory.Tombstone"),
+)
+
+# The row that names the person. It is blanked at once and removed last, since it is what refuses writes.
+IDENTITY = Store(
+    "identity", "User id", "accounts.Principal", "id", internal=("tidy_at", "curate_at", "erasing")
+)
+# A session names its person only inside its encoded data, so it has no look-up.
+SESSIONS = Store("sessions", "Browser sessions", "sessions.Session", exported=False)
+# Not a table: everything under the owner's folders in the default storage.
+FILES_NAME, FILES_LABEL = "files", "Files"
+
+LABELS = {store.name: store.label for store in (*STORES, SESSIONS, IDENTITY)} | {FILES_NAME: FILES_LABEL}
+
+KEPT = {
+    "accounts.Organisation": "about the organisation",
+    "audit.Event": "ids, codes and counts; append-only",
+    "auth.Group": "about the organisation",
+    "auth.Group_permissions": "about the organisation",
+    "auth.Permission": "about the software",
+    "contenttypes.ContentType": "about the software",
+    "memory.Erasure": "the receipt: a time and counts",
+    "memory.Job": "ids only; a job finds nothing to do, and goes",
+    "policies.PolicyVersion": "about the organisation",
+}

@@ -11,16 +11,23 @@ from django.utils import timezone
 
 from accounts.callers import Caller, Right
 from accounts.events import AccountEvent
-from accounts.models import Credential, Role
+from accounts.models import Credential, Organisation, Role
 from accounts.principals import changing
 from audit import log as audit
 from tenancy.actor import Actor
 from tenancy.errors import Unauthenticated
+from tenancy.statements import Columns, run
 
 Kind = Credential.Kind
 
 _PREFIXES = {Kind.SERVICE: "msk", Kind.PERSONAL: "msp", Kind.AGENT: "msa", Kind.ADMIN: "msd"}
 _LAST_USE_PRECISION = timedelta(minutes=1)
+
+_CREDENTIAL, _ORGANISATION = Columns(Credential, "c"), Columns(Organisation, "o")
+_BY_DIGEST = f"""
+    SELECT {_CREDENTIAL}, {_ORGANISATION}
+    FROM accounts_credential c JOIN accounts_organisation o ON o.id = c.organisation_id
+    WHERE c.digest = %s"""  # noqa: S608
 
 
 class Issued(NamedTuple):
@@ -85,8 +92,12 @@ def revoke(credential: Credential, *, actor: Actor) -> None:
 
 def authenticate(secret: str) -> Credential:
     """Read from the database every time, so a revoked key stops in every process at once."""
-    credential = Credential.objects.select_related("organisation").filter(digest=digest_of(secret)).first()
-    if credential is None or not credential.is_live:
+    rows = run(_BY_DIGEST, [digest_of(secret)])
+    if not rows:
+        raise Unauthenticated
+    credential = _CREDENTIAL.build(rows[0])
+    credential.organisation = _ORGANISATION.build(rows[0][len(_CREDENTIAL) :])
+    if not credential.is_live:
         raise Unauthenticated
     now = timezone.now()
     if credential.last_used_at is None or now - credential.last_used_at > _LAST_USE_PRECISION:

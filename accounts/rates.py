@@ -12,6 +12,10 @@ from tenancy import redis
 from tenancy.errors import RateLimited
 
 WINDOW_SECONDS = 60
+_COUNT = f"""
+local count = redis.call('INCR', KEYS[1])
+redis.call('EXPIRE', KEYS[1], {WINDOW_SECONDS}, 'NX')
+return {{count, redis.call('TTL', KEYS[1])}}"""
 
 
 class _LocalWindow:
@@ -47,10 +51,6 @@ def _count(subject: UUID) -> tuple[int, float]:
     if not redis.breaker.resting:
         with redis.breaker.tolerating_outage():
             key = f"memsteward:rate:{subject.hex}"
-            pipeline = redis.client().pipeline(transaction=False)
-            pipeline.incr(key)
-            pipeline.expire(key, WINDOW_SECONDS, nx=True)
-            pipeline.ttl(key)
-            count, _, seconds_left = pipeline.execute()
+            count, seconds_left = redis.client().eval(_COUNT, 1, key)
             return count, seconds_left
     return _local.count(subject)

@@ -1,4 +1,5 @@
 from memory.models.conflicts import Conflict
+from memory.models.embedders import EmbedderChoice
 from memory.models.erasures import Erasure
 from memory.models.evidence import Evidence
 from memory.models.exports import Export
@@ -12,6 +13,7 @@ from memory.models.turns import Turn
 
 __all__ = [
     "Conflict",
+    "EmbedderChoice",
     "Erasure",
     "Evidence",
     "Export",

@@ -4,10 +4,13 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
-from pgvector.django import HalfVectorField
+from pgvector.django import HalfVectorField, SparseVectorField
 
 from accounts.categories import Category
 from tenancy.models import OwnedForeignKey, OwnedManager, OwnedModel
+
+# Recall's own columns. They are not loaded with a memory, so saving one can't put back a stale value.
+SEARCH_FIELDS = ("embedding", "terms", "lexicon", "topics", "custom_embedding", "embedded_by", "last_used_on")
 
 
 class MemoryType(models.TextChoices):
@@ -61,7 +64,7 @@ class MemoryManager(OwnedManager["Memory"]):
     """Leaves out forgotten rows that await their purge. Only `Memory.stored` still sees them."""
 
     def get_queryset(self) -> models.QuerySet["Memory"]:
-        return super().get_queryset().filter(forgotten_at=None).defer("embedding", "terms")
+        return super().get_queryset().filter(forgotten_at=None).defer(*SEARCH_FIELDS)
 
     def active(self) -> models.QuerySet["Memory"]:
         return self.filter(has_status(Status.ACTIVE))
@@ -93,8 +96,18 @@ class Memory(Content):
     merged_into = OwnedForeignKey("self", null=True, related_name="copies")
     # Null until the curator has compared it, as it now stands, with the owner's other memories.
     curated_at = models.DateTimeField(null=True)
+    # Always the built-in model's, so that recall has a vector whatever becomes of another embedder.
     embedding = HalfVectorField()
     terms = ArrayField(models.TextField())
+    # The terms again, as a set that PostgreSQL can match quickly.
+    lexicon = SparseVectorField(null=True)
+    # The kinds of request that it bears on.
+    topics = SparseVectorField(null=True)
+    # From the embedder that the operator chose, and the id of that choice.
+    custom_embedding = HalfVectorField(null=True)
+    embedded_by = models.IntegerField(null=True)
+    # The last day (UTC) on which a recall served it.
+    last_used_on = models.DateField(null=True)
 
     objects: ClassVar[MemoryManager] = MemoryManager()
 

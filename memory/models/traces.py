@@ -18,6 +18,8 @@ class Trace(OwnedModel):
     served = ArrayField(models.UUIDField())
     # [{"id", "score", "outcome"}]: the reason it was served, or why it was left out.
     candidates = models.JSONField()
+    # Why the chosen embedder took no part, or not for every memory.
+    degraded = models.CharField(max_length=32, default="")
     actor_kind = models.CharField(max_length=32)
     actor_id = models.UUIDField(null=True)
     created_at = models.DateTimeField(default=timezone.now)

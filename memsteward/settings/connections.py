@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 
-from memsteward.settings.environment import number
+from memsteward.settings.environment import number, switch
 
 WEB_THREADS = number("WEB_THREADS", 8)
 
@@ -40,7 +40,9 @@ def _broker_url(redis_url: str) -> str:
 DATABASES: dict[str, dict[str, Any]] = {"default": {"ENGINE": "django.db.backends.dummy"}}
 if os.environ.get("DATABASE_URL"):
     _pool = {"min_size": 1, "max_size": WEB_THREADS + 4, "timeout": 2, "reconnect_timeout": 2}
-    DATABASES["default"] = _database("DATABASE_URL", pool=_pool)
+    # Only `tenancy.statements` binds on the server, so nothing else is ever prepared.
+    _prepare_after = 0 if switch("PREPARED_STATEMENTS", default=True) else None
+    DATABASES["default"] = _database("DATABASE_URL", pool=_pool, prepare_threshold=_prepare_after)
 if os.environ.get("DATABASE_ADMIN_URL"):
     DATABASES["admin"] = _database("DATABASE_ADMIN_URL")
 

@@ -17,6 +17,13 @@ def number(name: str, default: int) -> int:
     return int(value)
 
 
+def switch(name: str, *, default: bool) -> bool:
+    value = text(name, "on" if default else "off").lower()
+    if value not in ("on", "off", "true", "false", "1", "0"):
+        raise ImproperlyConfigured(f"MEMSTEWARD_{name} must be on or off.")
+    return value in ("on", "true", "1")
+
+
 def words(name: str) -> list[str]:
     return text(name).replace(",", " ").split()
 

@@ -35,6 +35,9 @@ class Credential(models.Model):
     expires_at = models.DateTimeField(null=True)
     last_used_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
+    # The user or key that made it. Null for the operator.
+    sponsor_id = models.UUIDField(null=True)
+    successor_id = models.UUIDField(null=True)
 
     def __str__(self) -> str:
         return self.public_id

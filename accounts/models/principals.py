@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models.organisations import Organisation, new_key
+from tenancy.ids import public_id
 from tenancy.models import OwnedModel
 
 TIDY_AT_LEAST_EVERY = timedelta(days=30)
@@ -17,6 +18,8 @@ def latest_tidy() -> datetime:
 
 class Principal(models.Model):
     """An owner of memories. This row is control data; what the owner chose is in `Profile`."""
+
+    PREFIX = "per"
 
     class Kind(models.TextChoices):
         PERSON = "person"
@@ -32,9 +35,17 @@ class Principal(models.Model):
     tidy_at = models.DateTimeField(default=latest_tidy, db_index=True)
     # When the curator should next look at this owner. Null while nothing has changed.
     curate_at = models.DateTimeField(null=True, db_index=True)
+    # Retention counts from here.
+    deactivated_at = models.DateTimeField(null=True)
+    # A portal session ends when this changes, so reactivation doesn't bring it back.
+    session_epoch = models.PositiveIntegerField(default=0, db_default=0)
 
     def __str__(self) -> str:
         return self.id.hex
+
+    @property
+    def public_id(self) -> str:
+        return public_id(self.PREFIX, self.id)
 
 
 class Profile(OwnedModel):

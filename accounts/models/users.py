@@ -6,6 +6,7 @@ from django.contrib.auth.models import PermissionsMixin
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from accounts.models.organisations import Organisation
 from accounts.models.principals import Principal
@@ -31,6 +32,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     roles = ArrayField(models.CharField(max_length=16, choices=Role), default=list, blank=True)
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # The user or admin key that invited them. Null if the operator made the account.
+    sponsor_id = models.UUIDField(null=True)
+    # Every session ends when this changes.
+    session_epoch = models.PositiveIntegerField(default=0, db_default=0)
 
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 
@@ -38,3 +43,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def __str__(self) -> str:
         return self.name or self.email or self.principal.external_id
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        state = f"{self.password} {self.session_epoch}"
+        return salted_hmac("session", state, secret=secret, algorithm="sha256").hexdigest()

@@ -138,5 +138,5 @@ def _choose(recall: Recall, ranked: list[Ranked], token_budget: int, limit: int)
             why = "over_limit" if item.relevant else "unrelated"
             outcomes.setdefault(item.match.id, Weighed(item.match.id, round(item.score, 4), why))
     recall.weighed = list(outcomes.values())
-    recall.context = render([item.memory.text for item in recall.items])
+    recall.context = render(line_of(item.memory.text) for item in recall.items)
     recall.tokens = count_tokens(recall.context)

@@ -71,3 +71,7 @@ class RateLimited(Problem):
     def __init__(self, detail: str, *, retry_after: int) -> None:
         super().__init__(detail)
         self.retry_after = retry_after
+
+
+class Unavailable(Problem):
+    status, code, detail = 503, "unavailable", "The database is unavailable. Try again shortly."

@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "tenancy",
+    "ledger",
     "audit",
     "accounts",
     "policies",

@@ -1,0 +1,143 @@
+"""The ledger's files: INSTALLATION/DAY/TIME-ID.json, each written once. No storage is asked to append."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from uuid import UUID, uuid4
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, Storage, default_storage
+
+from ledger.models import Entry
+
+FOLDER = "ledger"
+FORMAT = 1
+MARKER = "begun.json"
+_INSTALLATION = re.compile(r"[0-9a-f]{32}")
+_DAY = re.compile(r"[0-9]{8}")
+_FILE = re.compile(r"[0-9]{12}-[0-9a-f]{32}\.json")
+
+
+class Unreadable(Exception):
+    """A file is damaged, or comes from a later version."""
+
+
+def new_batch(now: datetime) -> str:
+    return f"{now:%Y%m%d/%H%M%S%f}-{uuid4().hex}.json"
+
+
+@dataclass(frozen=True)
+class Ledger:
+    installation: UUID
+    storage: Storage = default_storage
+    folder: str = FOLDER
+
+    @property
+    def place(self) -> str:
+        """For messages to the operator."""
+        if isinstance(self.storage, FileSystemStorage):
+            return self.storage.path(self.folder)
+        return f"the folder {self.folder}/ of the file storage"
+
+    def exists(self) -> bool:
+        return self.storage.exists(self._name(MARKER))
+
+    def begin(self) -> None:
+        """The marker tells an empty ledger from a missing one."""
+        self._put(MARKER, json.dumps({"format": FORMAT}).encode())
+
+    def others(self) -> list[str]:
+        folders = filter(_INSTALLATION.fullmatch, self._list(self.folder)[0])
+        return sorted(set(folders) - {self.installation.hex})
+
+    def batches(self) -> list[str]:
+        """Oldest first."""
+        days = filter(_DAY.fullmatch, self._list(self._name(""))[0])
+        return sorted(
+            f"{day}/{name}"
+            for day in days
+            for name in self._list(self._name(day))[1]
+            if _FILE.fullmatch(name)
+        )
+
+    def write(self, batch: str, entries: Iterable[Entry]) -> None:
+        rows = [
+            {
+                "id": entry.id.hex,
+                "kind": entry.kind,
+                "at": entry.at.isoformat(),
+                "organisation": entry.organisation_id.hex,
+                "principal": entry.principal_id and entry.principal_id.hex,
+                "subject": entry.subject_id and entry.subject_id.hex,
+                "facts": entry.facts,
+            }
+            for entry in entries
+        ]
+        self._put(batch, json.dumps({"format": FORMAT, "entries": rows, "sha256": _checksum(rows)}).encode())
+
+    def read(self, batch: str) -> list[Entry]:
+        try:
+            with self.storage.open(self._name(batch)) as file:
+                content = json.load(file)
+            if content["format"] != FORMAT or content["sha256"] != _checksum(content["entries"]):
+                raise Unreadable(batch)
+            return [
+                Entry(
+                    id=UUID(row["id"]),
+                    batch=batch,
+                    kind=row["kind"],
+                    at=datetime.fromisoformat(row["at"]),
+                    organisation_id=UUID(row["organisation"]),
+                    principal_id=row["principal"] and UUID(row["principal"]),
+                    subject_id=row["subject"] and UUID(row["subject"]),
+                    facts=row["facts"],
+                    written=True,
+                )
+                for row in content["entries"]
+            ]
+        except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
+            raise Unreadable(batch) from error
+
+    def probe(self) -> None:
+        """Raise whatever the storage raises if it takes no file."""
+        self.storage.delete(self.storage.save(self._name(f"probe-{uuid4().hex}"), ContentFile(b"probe")))
+
+    def _name(self, name: str) -> str:
+        return f"{self.folder}/{self.installation.hex}/{name}".rstrip("/")
+
+    def _list(self, folder: str) -> tuple[list[str], list[str]]:
+        try:
+            return self.storage.listdir(folder)
+        except (FileNotFoundError, NotADirectoryError):
+            return [], []
+
+    def _put(self, name: str, content: bytes) -> None:
+        name = self._name(name)
+        if not isinstance(self.storage, FileSystemStorage):
+            # An object store takes a file whole or not at all.
+            if not self.storage.exists(name):
+                self.storage.save(name, ContentFile(content))
+            return
+        # Django writes in place and never syncs, so a power cut could leave half a file, or none.
+        draft = Path(self.storage.path(self.storage.save(f"{name}.{uuid4().hex}.part", ContentFile(content))))
+        _sync(draft)
+        final = draft.replace(self.storage.path(name))
+        for folder in final.parents[: name.count("/") + 1]:
+            _sync(folder)
+
+
+def _checksum(rows: object) -> str:
+    return hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

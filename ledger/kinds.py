@@ -1,0 +1,14 @@
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    """What a restore must not undo. Each kind has one function in `memory.recovery.replay.HANDLERS`."""
+
+    MEMORY_DELETED = "memory.deleted"
+    PROPOSAL_DELETED = "proposal.deleted"
+    CONVERSATION_DELETED = "conversation.deleted"
+    PERSON_ERASED = "person.erased"
+    PAUSE_CHANGED = "pause.changed"
+    CREDENTIAL_REVOKED = "credential.revoked"
+    USER_ACTIVE_CHANGED = "user.active_changed"
+    WEBHOOK_REMOVED = "webhook.removed"

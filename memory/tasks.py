@@ -10,8 +10,10 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from accounts.links import remove_expired_links
+from ledger.writer import write_left_behind
 from memory.jobs import queue, runner
 from memory.lifecycle.tidy import enqueue_due_tidying
+from memory.webhooks import outbox, sender
 
 
 @contextmanager
@@ -33,6 +35,15 @@ def run_job(principal_id: str, job_id: str) -> None:
 @_pooled_connection()
 def sweep() -> None:
     queue.sweep()
+    if outbox.due().exists():
+        outbox.wake()
+    write_left_behind()
+
+
+@shared_task(name="memory.send_webhooks")
+@_pooled_connection()
+def send_webhooks() -> None:
+    sender.send_due()
 
 
 @shared_task(name="memory.upkeep")
@@ -40,4 +51,5 @@ def sweep() -> None:
 def upkeep() -> None:
     enqueue_due_tidying()
     remove_expired_links()
+    outbox.drop_old_deliveries()
     import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()

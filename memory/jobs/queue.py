@@ -34,6 +34,10 @@ QUEUES: dict[str, str] = {
 def enqueue(kind: JobKind, subject_id: UUID, *, organisation_id: UUID, principal_id: UUID) -> None:
     job = Job(kind=kind, subject_id=subject_id, organisation_id=organisation_id, principal_id=principal_id)
     Job.objects.bulk_create([job], ignore_conflicts=True)
+    wake_on_commit(job)
+
+
+def wake_on_commit(job: Job) -> None:
     transaction.on_commit(partial(_wake, job), robust=True)
 
 

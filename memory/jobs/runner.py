@@ -6,15 +6,19 @@ from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from audit import log as audit
+from memory.jobs.parked import JobEvent
 from memory.jobs.queue import JobKind
 from memory.lifecycle.erasure import continue_erasure
 from memory.lifecycle.forget import purge
 from memory.lifecycle.tidy import tidy
 from memory.models import Job
 from memory.write.extraction import fail_turn, process_turn
+from tenancy.actor import Actor
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +46,9 @@ def run(principal_id: UUID, job_id: UUID) -> None:
         run_after=now + LEASE, attempts=F("attempts") + 1
     ):
         return
-    job = row.get()
+    job = row.first()
+    if job is None:
+        return
     if job.attempts > MAX_ATTEMPTS:
         # Counted when claimed, so a job that kills its worker ends up here too.
         _park(job)
@@ -58,7 +64,16 @@ def run(principal_id: UUID, job_id: UUID) -> None:
 
 
 def _park(job: Job) -> None:
-    if give_up := HANDLERS[job.kind].give_up:
-        give_up(job)
-    Job.objects.filter(principal_id=job.principal_id, id=job.id).update(parked_at=timezone.now())
+    try:
+        if give_up := HANDLERS[job.kind].give_up:
+            give_up(job)
+    except Exception:
+        # Whatever breaks the job may break this too, and the job must still come to rest.
+        logger.exception("Job %s (%s) failed to give up", job.id, job.kind)
+    with transaction.atomic():
+        Job.objects.filter(principal_id=job.principal_id, id=job.id).update(
+            parked_at=timezone.now(), attempts=MAX_ATTEMPTS
+        )
+        actor = Actor.system(job.organisation_id)
+        audit.record(JobEvent.PARKED, actor=actor, principal=job.principal_id, subject=job.id, kind=job.kind)
     logger.error("Job %s (%s) is parked after %d attempts", job.id, job.kind, MAX_ATTEMPTS)

@@ -79,7 +79,11 @@ KEPT = {
     "auth.Permission": "about the software",
     "contenttypes.ContentType": "about the software",
     "memory.EmbedderChoice": "about the software",
+    "ledger.Entry": "ids, times and fingerprints under the destroyed key; what a restore must not undo",
+    "ledger.Installation": "about the software",
+    "memory.Delivery": "only the message that announces the erasure, for the receipt",
     "memory.Erasure": "the receipt: a time and counts",
     "memory.Job": "ids only; a job finds nothing to do, and goes",
+    "memory.Webhook": "about the organisation",
     "policies.PolicyVersion": "about the organisation",
 }

@@ -10,9 +10,11 @@ from memory.models.proposals import Proposal
 from memory.models.tombstones import ForgottenPrint, Tombstone
 from memory.models.traces import Trace
 from memory.models.turns import Turn
+from memory.models.webhooks import Delivery, Webhook
 
 __all__ = [
     "Conflict",
+    "Delivery",
     "EmbedderChoice",
     "Erasure",
     "Evidence",
@@ -29,4 +31,5 @@ __all__ = [
     "Trace",
     "Turn",
     "Version",
+    "Webhook",
 ]

@@ -9,7 +9,7 @@ from memsteward.embedded.home import Home
 from memsteward.embedded.messages import StartupError
 from memsteward.embedded.processes import PACKAGES, Daemon, python, python_environment
 
-QUEUES = ("turns", "deletions", "imports", "upkeep")
+QUEUES = ("turns", "deletions", "imports", "upkeep", "webhooks")
 BACKGROUND_NICENESS = 10
 
 

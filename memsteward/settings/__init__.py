@@ -20,6 +20,8 @@ ALLOWED_HOSTS = [
     urlsplit(SITE_URL).hostname,
     *environment.words("ALLOWED_HOSTS"),
 ]
+# Private addresses that webhooks may reach.
+WEBHOOK_NETWORKS = environment.networks("WEBHOOK_NETWORKS")
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
 

@@ -1,6 +1,7 @@
 """Strict readers for settings from the environment: a value that makes no sense stops the start."""
 
 import os
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
@@ -26,6 +27,15 @@ def switch(name: str, *, default: bool) -> bool:
 
 def words(name: str) -> list[str]:
     return text(name).replace(",", " ").split()
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(word) for word in words(name)]
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"MEMSTEWARD_{name} must list addresses or networks, such as 10.1.0.0/16,127.0.0.1."
+        ) from None
 
 
 def origin(name: str, default: str = "") -> str:

@@ -1,42 +1,8 @@
-from contextlib import contextmanager
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.console.visitors import portal_link, user_link
-
-REPORT_VIOLATIONS = """
-document.addEventListener("securitypolicyviolation", (event) => console.error(event.violatedDirective))
-"""
-AWKWARD = [
-    'I like <img src=x onerror="document.title=1"> & </textarea><b>bold</b> {{ 7 }}',
-    "أسكن في القاهرة وأحب الشاي",
-    "w" * 2000,
-]
-
-
-@pytest.fixture
-def visit(browser, site):
-    @contextmanager
-    def visiting(link, *, expected_errors=(), **options):
-        """Fails on any console error or policy violation that holds none of the expected words."""
-        errors = []
-        with browser.new_context(base_url=site, **options) as context:
-            context.add_init_script(REPORT_VIOLATIONS)
-            page = context.new_page()
-            page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-            page.on("pageerror", lambda error: errors.append(str(error)))
-            page.goto(link)
-            press(page, "Continue")
-            page.wait_for_url("/memories")
-            yield page
-        assert [error for error in errors if not any(word in error for word in expected_errors)] == []
-
-    return visiting
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+from tests.console.pages import AWKWARD
+from tests.console.visitors import portal_link, press, user_link
 
 
 def open_row(page, text, action):

@@ -1,39 +1,24 @@
 """What holds on every page. Routes come from the URL conf, so a new one is covered as it is added."""
 
-import re
 import uuid
 
 import pytest
 from django.db import OperationalError, connection
-from django.urls import URLResolver, get_resolver
 
 from memory.views import memories
 from memory.views.base import ConsoleView
+from tests.console.pages import MAKERS, PARAMETER, routes, subject_of
 from tests.console.visitors import HTMX, Visitor, fields_of, portal_link, signed_in
 
-PARAMETER = re.compile(r"<[^>]+>")
 NOT_SIGNED_IN = {"/", "/healthz", "/sign-in", "/sign-out", "/enter/<token>"}
 
 
-def routes(patterns, prefix="/"):
-    for pattern in patterns:
-        route = prefix + str(pattern.pattern)
-        if isinstance(pattern, URLResolver):
-            yield from routes(pattern.url_patterns, route)
-        elif route not in NOT_SIGNED_IN and not route.startswith("/v1/"):
-            yield route, getattr(pattern.callback, "view_class", None)
-
-
-ROUTES = dict(routes(get_resolver().url_patterns))
+ROUTES = {
+    route: view for route, view in routes() if route not in NOT_SIGNED_IN and not route.startswith("/v1/")
+}
 REQUESTS = [
     (method, route) for route in ROUTES for method in ("get", "post") if hasattr(ROUTES[route], method)
 ]
-
-# How to make the thing that an id names, by the first part of the route.
-MAKERS = {
-    "memories": lambda person: person.remember("I live in Lisbon")["id"],
-    "proposals": lambda person: person.propose({"text": "I have diabetes"})["pending"][0],
-}
 
 
 def send(visitor, method, path):
@@ -60,7 +45,7 @@ def test_every_post_needs_the_form_token(console):
 
 @pytest.mark.parametrize(("method", "route"), [pair for pair in REQUESTS if PARAMETER.search(pair[1])])
 def test_someone_elses_id_is_answered_like_a_missing_one(console, owner, colleague, outsider, method, route):
-    mine = MAKERS[route.split("/")[1]](owner)
+    mine = MAKERS[subject_of(route)](owner)
     for wrong in ("nonsense", f"{mine.partition('_')[0]}_{uuid.uuid4().hex}"):
         missing = send(console, method, PARAMETER.sub(wrong, route))
         assert missing.status_code == 404

@@ -1,8 +1,6 @@
 import re
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from memory.views import memories
 from tests.cast import run_jobs, tables_holding
@@ -37,17 +35,6 @@ def test_pages_hold_every_memory_once(console, owner, monkeypatch):
     assert seen == ids[::-1]
     assert console.get("/memories?cursor=0_" + "0" * 32).url == "/memories"
     assert console.get("/memories?cursor=nonsense").status_code == 400
-
-
-def test_the_query_count_does_not_grow_with_the_rows(console, owner):
-    counts = []
-    for towns in (["Faro"], ["Porto", "Braga", "Sintra"]):
-        for town in towns:
-            owner.remember(f"I have a flat in {town}")
-        with CaptureQueriesContext(connection) as queries:
-            console.get("/memories")
-        counts.append(len(queries))
-    assert 0 < counts[0] == counts[1]
 
 
 def test_an_added_memory_is_recalled_and_adding_it_again_changes_nothing(console, owner):

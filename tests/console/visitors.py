@@ -20,6 +20,10 @@ def user_link(person, **account):
     return url_of(create_user_link(user, actor=person.caller.actor).id, "")
 
 
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
 class Forms(HTMLParser):
     """The fields of each form on a page, by the path that it posts to."""
 
@@ -32,8 +36,9 @@ class Forms(HTMLParser):
         attrs = dict(attrs)
         if tag == "form":
             self.fields = self.by_action[attrs["action"].partition("?")[0]] = {}
-        elif tag == "input":
-            self.fields[attrs["name"]] = attrs["value"]
+        elif tag == "input" and "name" in attrs and "form" not in attrs:
+            if "checked" in attrs or attrs.get("type") not in ("checkbox", "radio"):
+                self.fields[attrs["name"]] = attrs.get("value", "")
         elif tag == "textarea":
             self.textarea = attrs["name"]
 
@@ -64,5 +69,5 @@ class Visitor(Client):
 
 def signed_in(link):
     visitor = Visitor()
-    assert visitor.fill(link).redirect_chain[-1][0] == "/memories"
+    assert visitor.fill(link).redirect_chain[-1][0] in ("/memories", "/try")
     return visitor

@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 from django.conf import settings
 
+from memory.views import errors
 from tenancy.errors import TooLarge
 
 Message = dict[str, Any]
@@ -22,7 +23,7 @@ def with_whole_bodies(application: Application) -> Application:
             return await application(scope, receive, send)
         limit = settings.MAX_BODY_BYTES
         if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
-            return await _refuse(send, limit)
+            return await _refuse(scope, send, limit)
         body, more = bytearray(), True
         while more:
             message = await receive()
@@ -31,7 +32,7 @@ def with_whole_bodies(application: Application) -> Application:
             body += message.get("body", b"")
             more = message.get("more_body", False)
             if len(body) > limit:
-                return await _refuse(send, limit)
+                return await _refuse(scope, send, limit)
 
         unread = [{"type": "http.request", "body": bytes(body)}]
 
@@ -48,8 +49,11 @@ def with_whole_bodies(application: Application) -> Application:
     return bounded
 
 
-async def _refuse(send: Send, limit: int) -> None:
+async def _refuse(scope: Message, send: Send, limit: int) -> None:
     body = orjson.dumps({"code": TooLarge.code, "detail": f"A request body can be at most {limit:,} bytes."})
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    headers, asked = [(b"content-type", b"application/json")], dict(scope["headers"])
+    if errors.wants_page(asked.get(b"accept", b"").decode("latin-1"), htmx=b"hx-request" in asked):
+        body, headers = errors.TOO_LARGE.response().content, [(b"content-type", b"text/html; charset=utf-8")]
+    headers.append((b"content-length", b"%d" % len(body)))
     await send({"type": "http.response.start", "status": TooLarge.status, "headers": headers})
     await send({"type": "http.response.body", "body": body})

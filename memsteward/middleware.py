@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from memory.views import errors
+from memory.views.htmx import is_htmx
 from tenancy.errors import Problem
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,8 @@ def refuse_nul(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            if errors.wants_page(request.headers.get("Accept", ""), htmx=is_htmx(request)):
+                return errors.BAD_REQUEST.response()
             return JsonResponse({"code": "invalid", "detail": "The URL holds a NUL character."}, status=400)
         return get_response(request)
 
@@ -50,5 +53,5 @@ class ErrorPages(MiddlewareMixin):
             return errors.problem_page(request, error)
         if isinstance(error, OperationalError | InterfaceError):
             logger.warning("The database is unavailable (%s)", type(error).__name__)
-            return errors.unavailable()
+            return errors.unavailable(request)
         return None

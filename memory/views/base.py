@@ -4,18 +4,17 @@ from typing import Any, ClassVar
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views import View
 
 from accounts.callers import Caller
-from accounts.models import Principal
+from accounts.models import Principal, Profile
 from accounts.preferences import read_settings
 from accounts.rates import count_request
 from accounts.sessions import caller_for_request, name_of
+from memory.views.htmx import is_htmx
 from memory.views.navigation import entries_for
-
-
-def is_htmx(request: HttpRequest) -> bool:
-    return request.headers.get("HX-Request") == "true"
+from memory.views.zones import zone_for
 
 
 class ConsoleView(View):
@@ -24,12 +23,15 @@ class ConsoleView(View):
     # The route of the sidebar entry that this page belongs under.
     section: ClassVar[str] = ""
     caller: Caller
+    profile: Profile
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         self.caller = caller_for_request(request)
         count_request(self.caller.principal_id)
         self.admit()
-        return super().dispatch(request, *args, **kwargs)
+        self.profile = read_settings(self.caller)
+        with timezone.override(zone_for(self.profile, request)):
+            return super().dispatch(request, *args, **kwargs)
 
     def admit(self) -> None:
         """Raise if this caller may not see the page. Everyone may see their own memory."""

@@ -1,4 +1,4 @@
-"""Error pages. None of them reads the session or the database, or repeats anything from the request."""
+"""Error pages. None of them reads the session or the database, and they repeat only what the person typed."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
-from memory.views.base import is_htmx
+from memory.views.htmx import is_htmx
 from tenancy.errors import Problem, RateLimited, Unauthenticated
 
 
@@ -16,8 +16,9 @@ class ErrorPage(NamedTuple):
     title: str
     explanation: str
 
-    def response(self) -> HttpResponse:
-        return HttpResponse(render_to_string("errors/error.html", self._asdict()), status=self.status)
+    def response(self, typed: str = "") -> HttpResponse:
+        page = render_to_string("errors/error.html", {**self._asdict(), "typed": typed})
+        return HttpResponse(page, status=self.status)
 
 
 BAD_REQUEST = ErrorPage(
@@ -39,6 +40,7 @@ STALE_FORM = ErrorPage(
 NOT_FOUND = ErrorPage(
     404, "search", "There is nothing here", "It may have been deleted, or the address may be wrong."
 )
+TOO_LARGE = ErrorPage(413, "alert", "That is too much to send", "Nothing changed. Go back and shorten it.")
 TOO_FAST = ErrorPage(429, "clock", "Too many requests", "Nothing changed. Wait a minute, then try again.")
 SERVER_ERROR = ErrorPage(
     500, "alert", "Something went wrong", "The fault is on the server, and it has been logged. Try again."
@@ -48,20 +50,31 @@ UNAVAILABLE = ErrorPage(
 )
 
 
+def wants_page(accept: str, *, htmx: bool) -> bool:
+    """For a refusal that comes before routing, where a browser and an API client look alike otherwise."""
+    return htmx or accept.startswith("text/html")
+
+
+def _typed(request: HttpRequest) -> str:
+    """With no script, the error page takes the form's place. Only our own forms are repeated."""
+    return request.POST.get("text", "") if getattr(request, "csrf_processing_done", False) else ""
+
+
 def problem_page(request: HttpRequest, problem: Problem) -> HttpResponse:
+    typed = _typed(request)
     if isinstance(problem, Unauthenticated):
         # Leaving the page would lose what they were typing in it.
-        return SIGNED_OUT.response() if is_htmx(request) else redirect("sign-in")
+        return SIGNED_OUT.response(typed) if typed or is_htmx(request) else redirect("sign-in")
     if isinstance(problem, RateLimited):
-        response = TOO_FAST.response()
+        response = TOO_FAST.response(typed)
         response["Retry-After"] = str(problem.retry_after)
         return response
     other = ErrorPage(problem.status, "alert", "That didn’t work", problem.detail)
-    return {400: BAD_REQUEST, 403: FORBIDDEN, 404: NOT_FOUND}.get(problem.status, other).response()
+    return {400: BAD_REQUEST, 403: FORBIDDEN, 404: NOT_FOUND}.get(problem.status, other).response(typed)
 
 
-def unavailable() -> HttpResponse:
-    response = UNAVAILABLE.response()
+def unavailable(request: HttpRequest) -> HttpResponse:
+    response = UNAVAILABLE.response(_typed(request))
     response["Retry-After"] = "2"
     return response
 

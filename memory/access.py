@@ -88,7 +88,8 @@ def evidence_of(caller: Caller, memory_id: UUID) -> QuerySet[Evidence]:
         elsewhere := memory.versions.exclude(scope=caller.scope).order_by("number").last()
     ):
         # What was said while the memory was in another scope belongs to that scope.
-        return evidence.filter(created_at__gte=memory.versions.get(number=elsewhere.number + 1).created_at)
+        moved = memory.versions.filter(number__gt=elsewhere.number).earliest("number")
+        return evidence.filter(created_at__gte=moved.created_at)
     return evidence
 
 

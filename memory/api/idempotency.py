@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from accounts.callers import Caller
 from accounts.models import Profile
-from accounts.principals import changing, tidy_by
+from accounts.principals import locked_profile, tidy_by
 from memory.api.replies import Reply
 from memory.models import IdempotentReply
 from memory.models.idempotency import LIFETIME
@@ -42,7 +42,7 @@ def once(request: Request, caller: Caller, write: Callable[[], Reply]) -> Respon
     try:
         with owner_scope(caller.principal_id):
             reply = write()
-            _note(caller, sender, asked, reply)
+            _note(sender, asked, reply)
             return reply.render(request, caller)
     except (IntegrityError, Problem):
         # The same request may have finished meanwhile. This one is rolled back, and gets its answer.
@@ -51,8 +51,9 @@ def once(request: Request, caller: Caller, write: Callable[[], Reply]) -> Respon
         raise
 
 
-def _note(caller: Caller, sender: bytes, asked: bytes, reply: Reply) -> None:
-    with changing(caller) as profile:
+def _note(sender: bytes, asked: bytes, reply: Reply) -> None:
+    # A write that made nobody, such as a turn from before an erasure, has nowhere to be noted.
+    if profile := locked_profile():
         key, now = profile.fingerprint(sender), timezone.now()
         IdempotentReply.objects.filter(key=key, created_at__lte=now - LIFETIME).delete()
         IdempotentReply.objects.create(key=key, request=profile.fingerprint(asked), reply=asdict(reply))

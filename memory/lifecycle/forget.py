@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.callers import Caller, Right
@@ -12,9 +13,11 @@ from audit import log as audit
 from memory.access import access_memory
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
-from memory.models import ForgottenPrint, Job, Memory, Proposal, Tombstone
+from memory.lifecycle.files import remove_stale_exports, withdraw_exports
+from memory.lifecycle.quotes import redact_survivors
+from memory.lifecycle.tombstones import leave_tombstone, marks_of_quote, marks_of_text
+from memory.models import Evidence, Job, Memory, Proposal, Source, Tombstone
 from memory.write.chains import unlink
-from memory.write.fingerprints import fingerprint
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
 
@@ -28,25 +31,16 @@ def forget(caller: Caller, memory_id: UUID) -> Tombstone:
 
 def bury(memory: Memory, *, actor: Actor, reason: str = "") -> Tombstone:
     """The one deletion path. The caller holds the owner's lock."""
-    profile = Profile.objects.get()
-    wordings = {
-        *(
-            fingerprint(profile, quote)
-            for quote in memory.evidence.exclude(quote="").values_list("quote", flat=True)
-        ),
-        *map(bytes, memory.versions.values_list("fingerprint", flat=True)),
-        *map(bytes, memory.evidence.values_list("fingerprint", flat=True)),
-    }
+    # A legal hold takes its copy here, while the memory, its versions and its quotes are whole.
+    texts = {memory.text, *memory.versions.values_list("text", flat=True)}
+    marks = _marks(texts, memory.evidence.all(), memory.source)
     for copy in Memory.objects.filter(merged_into=memory):
         bury(copy, actor=actor, reason=reason)
     unlink(memory)
-    tombstone = _mark(memory.id, wordings)
+    tombstone = leave_tombstone(memory.id, marks)
     Memory.objects.filter(id=memory.id).update(forgotten_at=tombstone.created_at)
-    # A proposal would go on showing the text in the inbox.
-    (
-        Proposal.stored.filter(fingerprint__in=wordings, scope=memory.scope)
-        | Proposal.stored.filter(edits=memory)
-    ).delete()
+    _drop_proposals(memory, marks)
+    redact_survivors(texts, memory.evidence.all())
     audit.record(
         MemoryEvent.FORGOTTEN,
         actor=actor,
@@ -55,32 +49,53 @@ def bury(memory: Memory, *, actor: Actor, reason: str = "") -> Tombstone:
         reason=reason,
         tombstone=tombstone.id,
     )
-    enqueue(JobKind.PURGE, tombstone.id, organisation_id=actor.organisation_id, principal_id=memory.owner_id)
+    book_purge(tombstone, actor)
     return tombstone
 
 
-def bury_proposal(proposal: Proposal) -> None:
-    """A proposal has no other copies, so it needs no worker."""
-    _mark(proposal.id, [proposal.fingerprint], purged=True)
+def bury_proposal(proposal: Proposal, *, actor: Actor) -> Tombstone:
+    evidence = proposal.evidence.all()
+    tombstone = leave_tombstone(proposal.id, _marks([proposal.text], evidence, proposal.source))
+    redact_survivors([proposal.text], evidence)
     proposal.delete()
-
-
-def _mark(subject_id: UUID, fingerprints: Iterable[bytes | memoryview], *, purged: bool = False) -> Tombstone:
-    tombstone = Tombstone.objects.create(subject_id=subject_id, purged_at=timezone.now() if purged else None)
-    ForgottenPrint.objects.bulk_create(
-        ForgottenPrint(tombstone=tombstone, fingerprint=mark) for mark in fingerprints
-    )
+    book_purge(tombstone, actor)
     return tombstone
+
+
+def _marks(texts: Iterable[str], evidence: QuerySet[Evidence], source: str) -> set[bytes]:
+    profile, by_model = Profile.objects.get(), source == Source.MODEL_PROPOSED
+    marks = {mark for text in texts for mark in marks_of_text(profile, text, by_model=by_model)}
+    for wording, quote in evidence.values_list("fingerprint", "quote"):
+        marks |= {bytes(wording), *marks_of_quote(profile, quote)}
+    return marks
+
+
+def _drop_proposals(memory: Memory, marks: set[bytes]) -> None:
+    """A proposal would go on showing the text in the inbox."""
+    profile = Profile.objects.get()
+    waiting = Proposal.stored.filter(scope=memory.scope).values_list("id", "text")
+    alike = [key for key, text in waiting if marks & marks_of_text(profile, text)]
+    Proposal.stored.filter(Q(id__in=alike) | Q(edits=memory)).delete()
+
+
+def book_purge(tombstone: Tombstone, actor: Actor) -> None:
+    withdraw_exports()
+    enqueue(
+        JobKind.PURGE, tombstone.id, organisation_id=actor.organisation_id, principal_id=tombstone.owner_id
+    )
 
 
 def purge(job: Job) -> None:
     """The database cascades from the memory's row to its versions and quotes."""
     with owner_scope(job.principal_id):
-        locked_profile()
+        if locked_profile() is None:
+            # An erasure has taken over.
+            return
         tombstone = Tombstone.objects.filter(id=job.subject_id, purged_at=None).first()
         if tombstone is None:
             return
         Memory.stored.filter(id=tombstone.subject_id).delete()
+        remove_stale_exports()
         tombstone.purged_at = timezone.now()
         tombstone.save()
         audit.record(

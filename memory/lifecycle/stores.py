@@ -38,7 +38,10 @@ class Store:
 STORES = (
     Store("links", "Sign-in links", "accounts.SignInLink", "principal_id", at_once=True, exported=False),
     Store("tokens", "Access tokens", "accounts.Credential", "principal_id", at_once=True),
-    Store("groups", "Group memberships", "accounts.User_groups", "user__principal_id", at_once=True),
+    Store("invitations", "Invitations", "accounts.Invitation", "principal_id", at_once=True),
+    Store("single_sign_on", "Single sign-on", "accounts.Identity", "user__principal_id", at_once=True),
+    Store("memberships", "Group memberships", "accounts.Membership", "principal_id", at_once=True),
+    Store("groups", "Permission groups", "accounts.User_groups", "user__principal_id", at_once=True),
     Store("permissions", "Permissions", "accounts.User_user_permissions", "user__principal_id", at_once=True),
     Store("account", "Account", "accounts.User", "principal_id", at_once=True, internal=("password",)),
     Store("settings", "Settings and fingerprint key", "accounts.Profile", at_once=True),
@@ -72,6 +75,10 @@ FILES_NAME, FILES_LABEL = "files", "Files"
 LABELS = {store.name: store.label for store in (*STORES, SESSIONS, IDENTITY)} | {FILES_NAME: FILES_LABEL}
 
 KEPT = {
+    "accounts.CacheEntry": "short-lived counts of sign-in attempts, under hashed keys",
+    "accounts.Group": "about the organisation",
+    "accounts.IdentityProvider": "about the organisation",
+    "accounts.StaffReply": "encrypted under a request's own key, and short-lived",
     "accounts.Organisation": "about the organisation",
     "audit.Event": "ids, codes and counts; append-only",
     "auth.Group": "about the organisation",

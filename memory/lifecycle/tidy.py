@@ -12,7 +12,19 @@ from accounts.principals import locked_profile
 from audit import log as audit
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
-from memory.models import IdempotentReply, Job, Proposal, Trace, Turn, idempotency, proposals, turns
+from memory.lifecycle.files import remove_stale_exports
+from memory.models import (
+    Export,
+    IdempotentReply,
+    Job,
+    Proposal,
+    Trace,
+    Turn,
+    exports,
+    idempotency,
+    proposals,
+    turns,
+)
 from memory.write.extraction import abandon_turns
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
@@ -48,6 +60,7 @@ def tidy(job: Job) -> None:
             )
         unanswered.delete()
 
+        remove_stale_exports()
         IdempotentReply.objects.filter(created_at__lte=now - idempotency.LIFETIME).delete()
         if traces := Trace.objects.filter(created_at__lte=now - trace_lifetime).delete()[0]:
             audit.record(MemoryEvent.TIDIED, actor=actor, principal=job.principal_id, traces=traces)
@@ -57,6 +70,7 @@ def tidy(job: Job) -> None:
         for rows, lifetime in (
             (unread, turns.TEXT_LIFETIME),
             (Proposal.stored.all(), proposals.LIFETIME),
+            (Export.stored.all(), exports.LIFETIME),
             (IdempotentReply.objects.all(), idempotency.LIFETIME + LOT),
             (Trace.objects.all(), trace_lifetime + LOT),
         ):

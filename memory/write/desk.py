@@ -3,14 +3,13 @@
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from django.db.models import Max
-
 from accounts.categories import SENSITIVE
 from accounts.models import Profile
 from audit import log as audit
 from memory.events import MemoryEvent
 from memory.language.reading import Reading, read
-from memory.models import Evidence, ForgottenPrint, Memory, Proposal
+from memory.lifecycle.tombstones import screen
+from memory.models import Evidence, Memory, Proposal
 from memory.reasons import Reason
 from memory.write import gate
 from memory.write.candidates import Candidate, Grounding, Outcome, Result
@@ -48,11 +47,7 @@ class Desk:
 
     def judge(self, candidate: Candidate, *, despite_pause: bool = False) -> Judged:
         mark = fingerprint(self.profile, candidate.text)
-        # A model words a fact anew each time, but quotes the same clause.
-        marks = [mark, fingerprint(self.profile, candidate.quote)] if candidate.quote else [mark]
-        forgotten = ForgottenPrint.objects.filter(fingerprint__in=marks).aggregate(
-            at=Max("tombstone__created_at")
-        )
+        candidate, forgotten_at = screen(self.profile, candidate)
         said_in_pause = candidate.grounding != Grounding.DIRECT and self.profile.was_paused_at(
             candidate.provenance.occurred_at
         )
@@ -61,7 +56,7 @@ class Desk:
             _read_with_quote(candidate),
             paused=(self.profile.is_paused or said_in_pause) and not despite_pause,
             blocked_categories=self.policy.blocked_categories | set(self.profile.blocked_categories),
-            forgotten_at=forgotten["at"],
+            forgotten_at=forgotten_at,
         )
         return Judged(facts, gate.decide(facts), mark)
 

@@ -54,5 +54,5 @@ def reject(caller: Caller, proposal_id: UUID) -> None:
     """Drop it, and don't ask about the same words again."""
     caller.require(Right.WRITE)
     with changing(caller) as profile:
-        bury_proposal(access_proposal(caller, proposal_id, Right.WRITE))
+        bury_proposal(access_proposal(caller, proposal_id, Right.WRITE), actor=caller.actor)
         audit.record(MemoryEvent.REJECTED, actor=caller.actor, principal=profile.id, subject=proposal_id)

@@ -96,10 +96,11 @@ def test_three_memories_are_found_among_five_thousand_like_them(owner, colleague
     assert sorted(owner.recalled("What tea do I drink?")) == texts
 
 
+# A conversation's id is the caller's own, and deleting one always answers 204.
 ROUTES_WITH_AN_ID = [
     (method.upper(), str(route.pattern))
     for route in urlpatterns
-    if "<" in str(route.pattern) and not str(route.pattern).startswith("admin/")
+    if "<" in str(route.pattern) and not str(route.pattern).startswith(("admin/", "conversations/"))
     for method in route.callback.view_class.http_method_names
     if hasattr(route.callback.view_class, method)
 ]

@@ -6,6 +6,7 @@ class MemoryEvent(StrEnum):
     TURN_DONE = "turn.done"
     TURN_SKIPPED = "turn.skipped"
     TURN_FAILED = "turn.failed"
+    TURN_BORROWED = "turn.borrowed"
     REFUSED = "candidate.refused"
     PROPOSED = "proposal.created"
     PROPOSAL_REPEATED = "proposal.repeated"

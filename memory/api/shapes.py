@@ -69,6 +69,7 @@ def tally_shape(tally: Tally | Turn) -> Shape:
 def turn_shape(turn: Turn) -> Shape:
     return {
         **_pick(turn, "turn_id", "status"),
+        "failure": turn.failure or None,
         **tally_shape(turn),
         "tokens": {"received": turn.tokens_received, "counted": turn.tokens_counted},
     }

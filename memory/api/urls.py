@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from memory.api import conflicts, memories, policy, proposals, recall, settings, turns
+from memory.api import conflicts, feedback, memories, policy, proposals, recall, settings, turns
 from memory.api.base import NoSuchRoute
 
 app_name = "api"
@@ -23,6 +23,7 @@ urlpatterns = [
     path("proposals/<id>/reject", proposals.Reject.as_view(), name="reject"),
     path("settings", settings.Settings.as_view(), name="settings"),
     path("portal-links", settings.PortalLinks.as_view(), name="portal-links"),
+    path("admin/feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),
     path("admin/policy", policy.AdminPolicy.as_view(), name="policy"),
     re_path("", NoSuchRoute.as_view()),
 ]

@@ -16,6 +16,14 @@ RESEND_AFTER = timedelta(seconds=10)
 SWEEP_BATCH = 500
 
 
+class TryLater(Exception):
+    """A handler's expected failure. The next try waits at least this long."""
+
+    def __init__(self, code: str, seconds: int = 0) -> None:
+        super().__init__(code)
+        self.code, self.seconds = code, seconds
+
+
 class JobKind(StrEnum):
     EXTRACT = "extract"
     PURGE = "purge"
@@ -39,6 +47,12 @@ def enqueue(kind: JobKind, subject_id: UUID, *, organisation_id: UUID, principal
 
 def wake_on_commit(job: Job) -> None:
     transaction.on_commit(partial(_wake, job), robust=True)
+
+
+def extend_lease(job: Job, seconds: int) -> bool:
+    """Keep other workers off a job during a long step. False if one has already taken it over."""
+    held = Job.objects.filter(principal_id=job.principal_id, id=job.id, attempts=job.attempts)
+    return bool(held.update(run_after=timezone.now() + timedelta(seconds=seconds)))
 
 
 def _wake(job: Job) -> None:

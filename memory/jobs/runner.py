@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from audit import log as audit
 from memory.jobs.parked import JobEvent
-from memory.jobs.queue import JobKind
+from memory.jobs.queue import JobKind, TryLater
 from memory.lifecycle.erasure import continue_erasure
 from memory.lifecycle.forget import purge
 from memory.lifecycle.tidy import tidy
@@ -55,6 +55,10 @@ def run(principal_id: UUID, job_id: UUID) -> None:
         return
     try:
         HANDLERS[job.kind].run(job)
+    except TryLater as later:
+        logger.warning("Job %s (%s) failed on attempt %d: %s", job.id, job.kind, job.attempts, later.code)
+        delay = timedelta(seconds=max(2**job.attempts, later.seconds) if job.attempts < MAX_ATTEMPTS else 0)
+        row.update(run_after=timezone.now() + delay, last_error=later.code)
     except Exception as error:
         logger.exception("Job %s (%s) failed on attempt %d", job.id, job.kind, job.attempts)
         delay = timedelta(seconds=2**job.attempts)

@@ -59,6 +59,7 @@ STORES = (
     ),
     Store("traces", "Records of recall", "memory.Trace"),
     Store("replies", "Answers kept for retries", "memory.IdempotentReply", exported=False),
+    Store("wordings", "Fingerprints for recognising echoes", "memory.Wording", exported=False),
     Store("fingerprints", "Fingerprints of deleted text", "memory.ForgottenPrint", exported=False),
     Store("tombstones", "Tombstones", "memory.Tombstone"),
 )

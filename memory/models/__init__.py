@@ -11,6 +11,7 @@ from memory.models.tombstones import ForgottenPrint, Tombstone
 from memory.models.traces import Trace
 from memory.models.turns import Turn
 from memory.models.webhooks import Delivery, Webhook
+from memory.models.wordings import Wording
 
 __all__ = [
     "Conflict",
@@ -32,4 +33,5 @@ __all__ = [
     "Turn",
     "Version",
     "Webhook",
+    "Wording",
 ]

@@ -25,6 +25,8 @@ class Turn(OwnedModel):
     scope = models.TextField(null=True)
     occurred_at = models.DateTimeField()
     status = models.CharField(max_length=16, choices=Status)
+    # Why the last try failed, as a code.
+    failure = models.CharField(max_length=32, default="")
     # Masked, and only until extraction ends.
     user_messages = ArrayField(models.TextField(), null=True)
     tokens_received = models.PositiveIntegerField()

@@ -16,6 +16,7 @@ class Entry(NamedTuple):
 
 ENTRIES = [
     Entry("Your memory", "Memories", "console:memories", "memories"),
+    Entry("Organisation", "Feedback loops", "staff:feedback-loops", "alert", (Role.ADMIN,)),
 ]
 
 

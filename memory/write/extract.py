@@ -9,16 +9,20 @@ from memory.write.candidates import Candidate, Grounding, Provenance
 EXTRACTOR = "rules-1"
 
 
-def candidates_of(turn: Turn) -> Iterator[Candidate]:
-    provenance = Provenance(
+def provenance_of(turn: Turn, extractor: str) -> Provenance:
+    return Provenance(
         turn.channel,
         turn.occurred_at,
         turn.created_at,
         turn.turn_id,
         turn.conversation_id,
-        EXTRACTOR,
+        extractor,
         turn.id,
     )
+
+
+def candidates_of(turn: Turn) -> Iterator[Candidate]:
+    provenance = provenance_of(turn, EXTRACTOR)
     for message in turn.user_messages or ():
         for statement in statements(message, turn.occurred_at):
             yield Candidate(

@@ -1,29 +1,40 @@
 """A queued turn's way through the worker, and the ways in which it can end without one."""
 
-from django.conf import settings
-from django.db.models import QuerySet
+from functools import partial
 
+from django.conf import settings
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Coalesce, NullIf
+
+from accounts.models import Profile
 from accounts.principals import locked_profile
 from audit import log as audit
 from memory.events import MemoryEvent
+from memory.jobs.queue import TryLater, extend_lease
 from memory.models import Job, Turn
 from memory.reasons import Reason
-from memory.write.candidates import Tally
+from memory.write.borrowed.screen import Screened, note_borrowing, screen
+from memory.write.candidates import Candidate, Tally
 from memory.write.desk import Desk
 from memory.write.extract import candidates_of
+from memory.write.llm.client import ModelFailed
+from memory.write.llm.extractor import model_candidates
 from memory.write.store import write
 from tenancy.actor import Actor, ActorKind
 from tenancy.scope import owner_scope
+
+SECONDS_TO_WRITE = 30
 
 
 def process_turn(job: Job) -> None:
     waiting = Turn.objects.filter(id=job.subject_id, user_messages__isnull=False)
     with owner_scope(job.principal_id):
         turn = waiting.first()
-    if turn is None:
-        return
+        if turn is None:
+            return
+        screened = _leave_own_words(turn)
     # Outside the lock: a long message must not hold up its owner's pause or delete.
-    candidates = [found for found in candidates_of(turn) if len(found.text) <= settings.MAX_TEXT_CHARS]
+    candidates = [found for found in _extract(job, turn) if len(found.text) <= settings.MAX_TEXT_CHARS]
 
     with owner_scope(job.principal_id):
         profile = locked_profile()
@@ -40,8 +51,12 @@ def process_turn(job: Job) -> None:
             tally.add(write(desk, candidate))
         if len(candidates) > settings.MAX_CANDIDATES:
             tally.add(desk.refuse(candidates[-1], Reason.RATE_LIMITED))
+        tally.rejected += sorted({reason for each in screened for reason in each.reasons})
+        borrowings = [kind for each in screened for kind in each.kinds]
+        note_borrowing(borrowings, actor=desk.actor, principal=profile.id, turn=turn.id)
         waiting.update(
             status=Turn.Status.DONE,
+            failure="",
             user_messages=None,
             accepted=tally.accepted,
             pending=tally.pending,
@@ -50,11 +65,42 @@ def process_turn(job: Job) -> None:
         audit.record(MemoryEvent.TURN_DONE, actor=desk.actor, principal=profile.id, subject=turn.id)
 
 
+def _leave_own_words(turn: Turn) -> list[Screened]:
+    """From here on `turn.user_messages` holds no echo and no fenced document. The row is not changed."""
+    profile = Profile.objects.first()
+    screened = [screen(profile, text, received_at=turn.created_at) for text in turn.user_messages or ()]
+    turn.user_messages = [each.own for each in screened]
+    return screened
+
+
+def _extract(job: Job, turn: Turn) -> list[Candidate]:
+    built_in = list(candidates_of(turn))
+    if not settings.LLM_URL:
+        return built_in
+    try:
+        suggested = model_candidates(turn, built_in, may_send=partial(_may_send, job))
+    except ModelFailed as error:
+        with owner_scope(job.principal_id):
+            Turn.objects.filter(id=turn.id, user_messages__isnull=False).update(failure=error.failure)
+        raise TryLater(error.failure, error.retry_after) from None
+    return built_in if suggested is None else suggested
+
+
+def _may_send(job: Job) -> bool:
+    """Asked before each call to the model, since the person may have paused or deleted during the last."""
+    if not extend_lease(job, settings.LLM_TIMEOUT_SECONDS + SECONDS_TO_WRITE):
+        raise TryLater("lease_lost")
+    with owner_scope(job.principal_id):
+        profile = Profile.objects.first()
+        unread = Turn.objects.filter(id=job.subject_id, user_messages__isnull=False).exists()
+    return unread and profile is not None and not profile.is_paused
+
+
 def fail_turn(job: Job) -> None:
     """The text stays for the rest of its day, so that the job can be run again once the fault is mended."""
     with owner_scope(job.principal_id):
         if Turn.objects.filter(id=job.subject_id, status=Turn.Status.QUEUED).update(
-            status=Turn.Status.FAILED
+            status=Turn.Status.FAILED, failure=Coalesce(NullIf("failure", Value("")), Value("internal_error"))
         ):
             actor = Actor.system(job.organisation_id)
             audit.record(
@@ -68,4 +114,8 @@ def abandon_turns(turns: QuerySet[Turn], status: Turn.Status, *, actor: Actor, r
     event = MemoryEvent.TURN_SKIPPED if status == Turn.Status.SKIPPED else MemoryEvent.TURN_FAILED
     for owner_id, turn_id in unread.values_list("owner_id", "id"):
         audit.record(event, actor=actor, principal=owner_id, subject=turn_id, reason=reason)
+    if status == Turn.Status.FAILED:
+        unread.filter(failure="").update(failure=reason)
+    else:
+        unread.update(failure="")
     unread.update(status=status, user_messages=None)

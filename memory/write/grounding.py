@@ -6,18 +6,16 @@ from functools import cached_property
 from django.conf import settings
 from django.utils import timezone
 
-from memory.embedding.embedder import builtin_embedder
+from memory.language.folding import Span
 from memory.language.statements import own_words, statements
-from memory.recall.words import terms_of
 from memory.write.candidates import Grounding
+from memory.write.claims import Claim, backs, claim_of
 
-MIN_SHARED_WORDS = 0.5
-MIN_SIMILARITY = 0.4
+# Of the clauses that share most words with a candidate, how many are looked at closely.
+MAX_TRIED = 8
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
 _LOOSE = str.maketrans("’‘“”\t\r\n\xa0", "''\"\"    ")
-# How models say "I" when they write about the user.
-_STAND_INS = frozenset(terms_of("user users"))
 
 
 class UserMessage:
@@ -31,46 +29,43 @@ class UserMessage:
         return self.text.translate(_LOOSE)
 
     @cached_property
-    def _own_spans(self) -> list[tuple[int, int]]:
+    def _own_spans(self) -> list[Span]:
         return own_words(self.text)
 
     @cached_property
-    def _clauses(self) -> list[tuple[str, set[str]]]:
-        return _clauses_of(self.text)
+    def _clauses(self) -> list[tuple[Span, Claim]]:
+        spans = {match.span() for match in _SENTENCE.finditer(self.text)}
+        position = 0
+        for statement in statements(self.text, timezone.now())[: settings.MAX_CANDIDATES]:
+            if (start := self.text.find(statement.quote, position)) >= 0:
+                position = start
+                spans.add((start, start + len(statement.quote)))
+        return [
+            ((start, end), claim_of(self.text[start:end]))
+            for start, end in sorted(spans)
+            if end - start <= settings.MAX_TEXT_CHARS
+        ]
 
     def ground(self, text: str, quote: str | None) -> tuple[Grounding, str]:
-        """A quote that is in the message but says something else backs nothing."""
-        if quote is not None:
-            span = self._find(quote)
-            if span is None:
-                return Grounding.MISSING, ""
-            clause = _backing(text, _clauses_of(self.text[span[0] : span[1]]))
-        else:
-            clause = _backing(text, self._clauses)
-        if clause is None:
+        """A quote is read with the clause around it: "vegetarian" can be cut from "I am not vegetarian"."""
+        quoted = (0, len(self.text)) if quote is None else self.find(quote)
+        if quoted is None:
             return Grounding.MISSING, ""
-        if any(clause.rstrip(".!?") in self.text[start:end] for start, end in self._own_spans):
-            return Grounding.QUOTED, clause
-        return Grounding.NOT_OWN, ""
+        note = claim_of(text)
+        near = [
+            (span, clause) for span, clause in self._clauses if span[0] < quoted[1] and quoted[0] < span[1]
+        ]
+        near.sort(key=lambda each: (-len(note.terms & each[1].terms), len(each[1].text)))
+        backing = [(span[0], clause.text) for span, clause in near[:MAX_TRIED] if backs(clause, note)]
+        for at, clause in backing:
+            stop = at + len(clause.rstrip(".!?"))
+            if any(start <= at and stop <= end for start, end in self._own_spans):
+                return Grounding.QUOTED, clause
+        # Someone else's words are never kept as a quote.
+        return Grounding.NOT_OWN if backing else Grounding.MISSING, ""
 
-    def _find(self, quote: str) -> tuple[int, int] | None:
+    def find(self, quote: str) -> Span | None:
         """Models tidy case, spacing and apostrophes when they quote. What is kept is the user's own bytes."""
         words = quote.translate(_LOOSE).strip().rstrip(".!").split()
         found = words and re.search(" +".join(map(re.escape, words)), self._loose, re.IGNORECASE)
         return found.span() if found else None
-
-
-def _clauses_of(text: str) -> list[tuple[str, set[str]]]:
-    pieces = [statement.quote for statement in statements(text, timezone.now())] + _SENTENCE.findall(text)
-    return [(piece, set(terms_of(piece))) for piece in pieces if len(piece) <= settings.MAX_TEXT_CHARS]
-
-
-def _backing(text: str, clauses: list[tuple[str, set[str]]]) -> str | None:
-    if not clauses:
-        return None
-    wanted = set(terms_of(text)) - _STAND_INS
-    clause, terms = max(clauses, key=lambda pair: (len(wanted & pair[1]), -len(pair[0])))
-    if wanted and len(wanted & terms) / len(wanted) > MIN_SHARED_WORDS:
-        return clause
-    embed = builtin_embedder().embed
-    return clause if embed(text) @ embed(clause) >= MIN_SIMILARITY else None

@@ -15,6 +15,8 @@ from memory.language.secrets import mask
 from memory.models import Turn
 from memory.models.turns import TEXT_LIFETIME
 from memory.recall.budget import count_tokens
+from memory.write.borrowed.copies import Sources
+from memory.write.borrowed.screen import Borrowing, note_borrowing, without
 from tenancy.errors import Invalid
 
 ROLES = ("user", "assistant", "system", "developer", "tool", "retrieved")
@@ -39,7 +41,8 @@ def receive_turn(
     caller.require(Right.WRITE)
     scope = caller.within(scope)
     own = [message.text for message in messages if message.role == "user" and message.text.strip()]
-    masked = [mask(text) for text in own]
+    whole = [mask(text) for text in own]
+    masked = _without_copies(whole, messages)
     received, counted = sum(count_tokens(message.text) for message in messages), sum(map(count_tokens, own))
 
     with changing(caller) as profile:
@@ -73,6 +76,17 @@ def receive_turn(
             tokens_counted=turn.tokens_counted,
         )
         if status == Turn.Status.QUEUED:
+            if masked != whole:
+                note_borrowing([Borrowing.COPIED], actor=caller.actor, principal=profile.id, turn=turn.id)
             enqueue(JobKind.EXTRACT, turn.id, organisation_id=caller.organisation_id, principal_id=profile.id)
             tidy_by(profile.id, turn.created_at + TEXT_LIFETIME)
     return turn
+
+
+def _without_copies(own: list[str], messages: Sequence[Message]) -> list[str]:
+    """Done here because the other roles' text goes no further."""
+    spoke = max((at for at, message in enumerate(messages) if message.role == "user"), default=0)
+    documents = [message.text for message in messages if message.role == "retrieved"]
+    documents += [message.text for message in messages[:spoke] if message.role == "tool"]
+    sources = Sources(documents, (message.text for message in messages[spoke:] if message.role == "tool"))
+    return [without(text, sources.copied_into(text)) for text in own]

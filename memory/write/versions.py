@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from memory.models import Memory, Version
 from memory.recall.index import index
+from memory.write.borrowed.wordings import keep_wordings
 from memory.write.desk import Judged
 from tenancy.actor import Actor
 
@@ -22,6 +23,7 @@ def save_version(memory: Memory, actor: Actor) -> None:
         memory.version += 1
         memory.updated_at = timezone.now()
     memory.save()
+    keep_wordings(memory)
     Version.objects.create(
         memory=memory,
         number=memory.version,

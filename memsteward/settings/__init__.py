@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from memsteward.settings import environment
 from memsteward.settings.connections import *  # noqa: F403
 from memsteward.settings.console import *  # noqa: F403
+from memsteward.settings.language_model import *  # noqa: F403
 from memsteward.settings.limits import *  # noqa: F403
 from memsteward.settings.storage import *  # noqa: F403
 

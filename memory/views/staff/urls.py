@@ -1,5 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from memory.views.staff import feedback
 
 app_name = "staff"
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),
+]

@@ -11,10 +11,22 @@ from memory.recall.words import terms_of
 MIN_SIMILARITY = 0.5
 # "Allergy" and "allergic" are one word.
 _ROOT = 6
+_SYNONYMS = {
+    term: terms[0]
+    for terms in map(
+        terms_of,
+        (
+            "1 one", "2 two", "3 three", "4 four", "5 five", "6 six", "7 seven", "8 eight", "9 nine",
+            "10 ten", "child children kids", "mother mom mum", "father dad", "short concise brief",
+            "answers replies reply responses",
+        ),
+    )
+    for term in terms
+}  # fmt: skip
 
 
 def _terms(words: str) -> frozenset[str]:
-    return frozenset(term[:_ROOT] for term in terms_of(words))
+    return frozenset(_SYNONYMS.get(term, term)[:_ROOT] for term in terms_of(words))
 
 
 _TOKEN = re.compile(r"[^\W_]+|[,;:]")

@@ -1,14 +1,14 @@
 from django.urls import include, path
-from django.views.generic import RedirectView
 
 from memory.views import errors
+from memory.views.memories import Home
 from memsteward.health import healthz
 
 urlpatterns = [
     path("healthz", healthz),
     path("v1/", include("memory.api.urls")),
     path("admin/", include("memory.views.staff.urls")),
-    path("", RedirectView.as_view(pattern_name="console:memories"), name="home"),
+    path("", Home.as_view(), name="home"),
     path("", include("accounts.views.urls")),
     path("", include("memory.views.urls")),
 ]

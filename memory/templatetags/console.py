@@ -7,8 +7,11 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 
 from memory.models import Memory, Source, Status
+from memory.views import wording
 
 register = template.Library()
+register.filter(wording.channel_name)
+register.filter(wording.explain)
 
 _UNUSED: dict[str, str] = {
     Status.EXPIRED: "Expired",
@@ -36,6 +39,16 @@ def day(moment: datetime) -> str:
 
 
 @register.filter
+def moment(at: datetime) -> str:
+    return f"{day(at)}, {timezone.localtime(at):%H:%M}"
+
+
+def heading_day(at: datetime) -> str:
+    days_ago = (timezone.localdate() - timezone.localdate(at)).days
+    return {0: "Today", 1: "Yesterday"}.get(days_ago) or day(at)
+
+
+@register.filter
 def origin(memory: Memory) -> str:
     typed_here = memory.source == Source.USER_EXPLICIT and memory.channel == "console"
     # A chat can be older than the memory made from it, and an edit moves `stated_at` on.
@@ -45,4 +58,6 @@ def origin(memory: Memory) -> str:
 
 @register.filter
 def why_unused(memory: Memory) -> str:
+    if memory.merged_into_id is not None:
+        return "Merged into another memory"
     return _UNUSED[memory.status]

@@ -12,9 +12,11 @@ from accounts.models import Principal, Profile
 from accounts.preferences import read_settings
 from accounts.rates import count_request
 from accounts.sessions import caller_for_request, name_of
+from memory.access import visible_conflicts, visible_proposals
 from memory.views.htmx import is_htmx
 from memory.views.navigation import entries_for
 from memory.views.zones import zone_for
+from tenancy.scope import owner_scope
 
 
 class ConsoleView(View):
@@ -42,11 +44,17 @@ class ConsoleView(View):
         shell = {
             "name": name_of(principal, self.request.user),
             "organisation": principal.organisation.name,
-            "profile": read_settings(self.caller),
+            "profile": self.profile,
+            "waiting": self.waiting(),
             "navigation": entries_for(self.request.user),
             "current": self.section,
         }
         return render(self.request, template, {**context, "shell": shell}, status=status)
+
+    def waiting(self) -> int:
+        """How many things in the inbox want an answer."""
+        with owner_scope(self.caller.principal_id):
+            return visible_proposals(self.caller).count() + visible_conflicts(self.caller).count()
 
     def go_to(self, url: str) -> HttpResponse:
         """htmx would follow a plain redirect and put the whole page where the fragment belongs."""

@@ -1,27 +1,38 @@
-"""Listing, adding, editing and deleting. With htmx a row changes in place; without, it gets a page."""
+"""The list: adding, searching and filtering. A search is posted, so that its words stay out of URLs."""
 
 from typing import Any
 from urllib.parse import urlencode
-from uuid import UUID
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from memory import access
-from memory.lifecycle.forget import forget
-from memory.models import Memory
 from memory.paging import page_of
-from memory.views.base import ConsoleView, is_htmx
-from memory.views.forms import EditForm, NewMemoryForm, refusal
+from memory.views.base import ConsoleView
+from memory.views.filters import Filters
+from memory.views.forms import NewMemoryForm, refusal
+from memory.views.htmx import is_htmx
 from memory.write.candidates import Result
-from memory.write.explicit import edit, remember
-from tenancy.errors import Invalid, Stale
-from tenancy.ids import parse_id
+from memory.write.explicit import remember
 from tenancy.scope import owner_scope
 
 PAGE_SIZE = 50
+
+
+def place_of(filters: Filters, cursor: str | None = None) -> str:
+    """The query string that leads back to the same page of the same list."""
+    query = urlencode({**filters.chosen, **({"cursor": cursor} if cursor else {})})
+    return f"?{query}" if query else ""
+
+
+class Home(ConsoleView):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        with owner_scope(self.caller.principal_id):
+            known = access.visible_memories(self.caller).exists()
+        return redirect("console:memories" if known else "console:try")
 
 
 class MemoriesView(ConsoleView):
@@ -32,111 +43,63 @@ class MemoriesView(ConsoleView):
         return self.request.GET.get("cursor") or None
 
     @property
+    def filters(self) -> Filters:
+        return Filters({name: value for name, value in self.request.GET.items() if name != "q"})
+
+    @property
     def place(self) -> str:
-        """The query string that leads back to the same page of the list."""
-        return f"?{urlencode({'cursor': self.cursor})}" if self.cursor else ""
+        return place_of(self.filters, self.cursor)
 
     def back_to_list(self, message: str) -> HttpResponse:
         messages.success(self.request, message)
-        return self.go_to(reverse("console:memories") + self.place)
+        return self.go_to(reverse("console:memories") + place_of(self.filters, self.cursor))
+
+    def listing(self, filters: Filters) -> dict[str, Any]:
+        place = place_of(filters, self.cursor)
+        found: dict[str, Any] = {"filters": filters, "place": place, "first_place": place_of(filters)}
+        with owner_scope(self.caller.principal_id):
+            memories = access.visible_memories(self.caller)
+            filters.offer(memories)
+            if filters.query:
+                hits = Paginator(filters.matching_ids(memories), PAGE_SIZE).get_page(
+                    self.request.POST.get("page")
+                )
+                by_id = memories.in_bulk(hits.object_list)
+                shown = [by_id[hit] for hit in hits if hit in by_id]
+                return found | {"memories": shown, "total": hits.paginator.count, "hits": hits}
+            memories = filters.narrow(memories)
+            page = page_of(memories, size=PAGE_SIZE, cursor=self.cursor)
+            found |= {"memories": page.items, "total": memories.count(), "cursor": self.cursor}
+        return found | {"older": page.cursor and place_of(filters, page.cursor)}
 
 
 class Memories(MemoriesView):
     def get(self, request: HttpRequest) -> HttpResponse:
-        return self.listing(NewMemoryForm())
+        listing = self.listing(self.filters)
+        if self.cursor and not listing["memories"]:
+            return redirect(reverse("console:memories") + listing["first_place"])
+        return self.page("memories/list.html", {**listing, "form": NewMemoryForm()})
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form = NewMemoryForm(request.POST)
         if form.is_valid():
             outcome = remember(self.caller, form.cleaned_data["text"])
             if outcome.proposal is not None:
-                return redirect("console:proposal", outcome.proposal.public_id)
+                return self.go_to(reverse("console:proposal", args=[outcome.proposal.public_id]))
             if outcome.memory is not None:
                 new = outcome.result == Result.STORED
                 return self.back_to_list("Memory added." if new else "That is already remembered.")
             form.add_error("text", refusal(outcome))
-        return self.listing(form, status=422)
-
-    def listing(self, form: NewMemoryForm, *, status: int = 200) -> HttpResponse:
-        with owner_scope(self.caller.principal_id):
-            memories = access.visible_memories(self.caller)
-            page, total = page_of(memories, size=PAGE_SIZE, cursor=self.cursor), memories.count()
-        if self.cursor and not page.items and not form.is_bound:
-            return redirect("console:memories")
-        context = {"form": form, "page": page, "total": total, "cursor": self.cursor, "place": self.place}
-        return self.page("memories/list.html", context, status=status)
+        if is_htmx(request):
+            return render(request, "memories/add.html", {"form": form}, status=422)
+        return self.page("memories/list.html", {**self.listing(self.filters), "form": form}, status=422)
 
 
-class RowView(MemoriesView):
-    title = "Memory"
-
-    @property
-    def memory_id(self) -> UUID:
-        return parse_id(Memory.PREFIX, self.kwargs["id"])
-
-    def memory(self) -> Memory:
-        with owner_scope(self.caller.principal_id):
-            return access.access_memory(self.caller, self.memory_id)
-
-    def row(self, template: str, *, status: int = 200, **context: Any) -> HttpResponse:
-        context |= {"place": self.place, "in_place": is_htmx(self.request)}
-        if context["in_place"]:
-            return render(self.request, template, context, status=status)
-        return self.page(
-            "memories/one.html", {**context, "row": template, "title": self.title}, status=status
-        )
-
-
-class OneMemory(RowView):
-    def get(self, request: HttpRequest, id: str) -> HttpResponse:
-        return self.row("memories/row.html", memory=self.memory(), alone=is_htmx(request))
-
-
-class Edit(RowView):
-    title = "Edit a memory"
-
-    def get(self, request: HttpRequest, id: str) -> HttpResponse:
-        memory = self.memory()
-        form = EditForm(initial={"text": memory.text}, auto_id=f"{id}-%s")
-        return self.row("memories/edit.html", memory=memory, form=form, version=memory.version)
-
-    def post(self, request: HttpRequest, id: str) -> HttpResponse:
-        memory, form = self.memory(), EditForm(request.POST, auto_id=f"{id}-%s")
-        if "version" in form.errors:
-            raise Invalid
-        version = form.cleaned_data["version"]
-        if form.is_valid():
-            try:
-                outcome = edit(self.caller, memory.id, {"text": form.cleaned_data["text"]}, version=version)
-            except Stale:
-                # They now see both texts, so saving again is a choice between them.
-                now = self.memory()
-                return self.row(
-                    "memories/edit.html", status=409, memory=now, form=form, version=now.version, stale=True
-                )
-            if outcome.proposal is not None:
-                return self.go_to(reverse("console:proposal", args=[outcome.proposal.public_id]))
-            if outcome.memory is not None and is_htmx(request):
-                return self.row("memories/row.html", memory=outcome.memory, alone=True, saved=True)
-            if outcome.memory is not None:
-                return self.back_to_list("Memory saved.")
-            form.add_error("text", refusal(outcome))
-        return self.row("memories/edit.html", status=422, memory=memory, form=form, version=version)
-
-
-class Delete(RowView):
-    title = "Delete a memory"
-
-    def get(self, request: HttpRequest, id: str) -> HttpResponse:
-        with owner_scope(self.caller.principal_id):
-            memory = self.memory()
-            quotes = access.evidence_of(self.caller, memory.id).exclude(quote="").count()
-        return self.row("memories/delete.html", memory=memory, earlier=memory.version - 1, quotes=quotes)
-
-    def post(self, request: HttpRequest, id: str) -> HttpResponse:
-        with owner_scope(self.caller.principal_id):
-            forget(self.caller, self.memory_id)
-            total = access.visible_memories(self.caller).count()
-        if total and is_htmx(request):
-            return self.row("memories/deleted.html", total=total)
-        return self.back_to_list("Memory deleted.")
+class Search(MemoriesView):
+    def post(self, request: HttpRequest) -> HttpResponse:
+        filters = Filters(request.POST)
+        if is_htmx(request):
+            return render(request, "memories/results.html", {**self.listing(filters), "swapped": True})
+        if filters.is_valid() and not filters.query:
+            return redirect(reverse("console:memories") + place_of(filters))
+        return self.page("memories/list.html", {**self.listing(filters), "form": NewMemoryForm()})

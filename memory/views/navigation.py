@@ -16,6 +16,10 @@ class Entry(NamedTuple):
 
 ENTRIES = [
     Entry("Your memory", "Memories", "console:memories", "memories"),
+    Entry("Your memory", "Inbox", "console:inbox", "inbox"),
+    Entry("Your memory", "Activity", "console:activity", "activity"),
+    Entry("Your memory", "Try it", "console:try", "try"),
+    Entry("Your memory", "Settings", "console:settings", "settings"),
     Entry("Organisation", "Feedback loops", "staff:feedback-loops", "alert", (Role.ADMIN,)),
 ]
 

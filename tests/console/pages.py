@@ -8,7 +8,11 @@ import uuid
 
 from django.urls import URLResolver, get_resolver
 
+from accounts.credentials import create_token
+from memory.models import Conflict, Memory
 from memory.views.base import ConsoleView
+from memory.write.conflicts import open_conflict
+from tenancy.ids import parse_id
 
 PARAMETER = re.compile(r"<[^>]+>")
 AWKWARD = [
@@ -18,10 +22,20 @@ AWKWARD = [
 ]
 AWKWARD_NAME = "<i>" + "p" * 190
 
+
+def make_conflict(person, *texts, kind=Conflict.Kind.CONTRADICTION):
+    ids = [parse_id(Memory.PREFIX, person.remember(text)["id"]) for text in texts]
+    with person.scope():
+        return open_conflict(kind, list(Memory.objects.filter(id__in=ids)), actor=person.caller.actor)
+
+
 # How to make the thing that an id names, by the part of the route before the id.
 MAKERS = {
     "memories": lambda person: person.remember("I live in Lisbon")["id"],
     "proposals": lambda person: person.propose({"text": "I have diabetes"})["pending"][0],
+    "conflicts": lambda person: make_conflict(person, "I drive a van", "I have no car").public_id,
+    "try": lambda person: person.say("I play the cello. I have hay fever.", turn_id="tried") and "tried",
+    "tokens": lambda person: create_token(person.caller, name=AWKWARD_NAME[:100]).credential.public_id,
 }
 
 # Each adds a row to some page, given the person, the ids that MAKERS gave, and a word not used before.
@@ -31,6 +45,10 @@ FILLERS = [
     lambda person, ids, word: person.say("I live in Lisbon.", conversation_id=word),
     lambda person, ids, word: person.retrieve("where do I live?", conversation_id=word),
     lambda person, ids, word: person.token(),
+    lambda person, ids, word: make_conflict(person, f"My cat is {word}", f"My cat is not {word}"),
+    lambda person, ids, word: person.patch(
+        f"/v1/memory/{ids['memories']}", {"text": f"I live in Lisbon, {word}"}
+    ),
 ]
 
 

@@ -6,7 +6,7 @@ from tests.console.visitors import portal_link, press, user_link
 
 
 def open_row(page, text, action):
-    page.get_by_role("listitem").filter(has_text=text).get_by_role("link", name=action).click()
+    page.get_by_role("listitem").filter(has_text=text).get_by_role("link", name=action, exact=True).click()
 
 
 @pytest.mark.parametrize("scripts", [True, False], ids=["htmx", "no JavaScript"])
@@ -22,7 +22,7 @@ def test_a_person_signs_in_and_adds_edits_pauses_and_deletes(visit, owner, scrip
         page.get_by_label("Edit memory").fill("I live in Porto")
         assert page.url.endswith("/memories" if scripts else "/edit")
         press(page, "Save")
-        expect(page.get_by_role("listitem").filter(has_text="Porto")).to_contain_text("Edited")
+        expect(page.get_by_role("listitem").filter(has_text="Porto")).to_contain_text("Updated")
         assert "I live in Porto" in owner.recalled("where do I live?")
 
         press(page, "Pause memory")

@@ -22,7 +22,8 @@ REQUESTS = [
 
 
 def send(visitor, method, path):
-    fields = {**fields_of(visitor.get("/memories"), "/memories"), "text": "I live in Porto", "version": 1}
+    typed = {"text": "I live in Porto", "version": 1, "number": 1, "type": "fact"}
+    fields = {**fields_of(visitor.get("/memories"), "/memories"), **typed}
     return visitor.post(path, fields) if method == "post" else visitor.get(path)
 
 

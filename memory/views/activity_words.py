@@ -1,0 +1,95 @@
+"""How each audit event reads to the person whom it is about."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from django.template.defaultfilters import pluralize
+
+from accounts.events import AccountEvent
+from audit.models import Event
+from memory.events import MemoryEvent
+from memory.lifecycle.forget_many import SelectionEvent
+from memory.reasons import Reason
+from memory.templatetags.console import moment
+from memory.views.wording import explain
+
+KINDS = [
+    ("", "Everything"),
+    ("remembered", "Remembered"),
+    ("refused", "Refused"),
+    ("used", "Used"),
+    ("forgotten", "Forgotten"),
+    ("settings", "Settings"),
+]
+
+
+class Words(NamedTuple):
+    kind: str
+    title: str
+    icon: str
+    tone: str = ""
+
+
+WORDS: dict[str, Words] = {
+    MemoryEvent.CREATED: Words("remembered", "Remembered", "check", "success"),
+    MemoryEvent.MERGED: Words("remembered", "Heard again", "check"),
+    MemoryEvent.EDITED: Words("remembered", "Changed", "edit"),
+    MemoryEvent.PROPOSED: Words("remembered", "Held for you to confirm", "inbox", "warning"),
+    MemoryEvent.CONFIRMED: Words("remembered", "Confirmed from the inbox", "inbox"),
+    MemoryEvent.SUPERSEDED: Words("remembered", "Replaced by a newer memory", "swap"),
+    MemoryEvent.FOLDED: Words("remembered", "Merged into a memory that says the same", "swap"),
+    MemoryEvent.RESTORED: Words("remembered", "Brought back into use", "undo"),
+    MemoryEvent.CONFLICT_OPENED: Words("remembered", "A question went to your inbox", "inbox", "warning"),
+    MemoryEvent.CONFLICT_RESOLVED: Words("remembered", "A question in your inbox was answered", "inbox"),
+    MemoryEvent.REFUSED: Words("refused", "Refused", "blocked", "danger"),
+    MemoryEvent.REJECTED: Words("refused", "Discarded from the inbox", "close"),
+    MemoryEvent.PROPOSAL_DROPPED: Words("refused", "Dropped from the inbox unanswered", "clock"),
+    MemoryEvent.TURN_SKIPPED: Words("refused", "A chat message was not read", "pause"),
+    MemoryEvent.TURN_FAILED: Words("refused", "A chat message could not be read", "alert"),
+    MemoryEvent.RECALLED: Words("used", "Given to your assistant", "forward", "accent"),
+    MemoryEvent.FORGOTTEN: Words("forgotten", "Forgotten", "delete"),
+    MemoryEvent.CONVERSATION_FORGOTTEN: Words("forgotten", "A conversation was forgotten", "delete"),
+    SelectionEvent.FORGOTTEN: Words("forgotten", "Forgotten", "delete"),
+    AccountEvent.PAUSED: Words("settings", "Memory paused", "pause", "warning"),
+    AccountEvent.RESUMED: Words("settings", "Memory resumed", "resume"),
+    AccountEvent.SETTINGS_CHANGED: Words("settings", "Settings changed", "settings"),
+    AccountEvent.CREDENTIAL_CREATED: Words("settings", "A token was made", "key"),
+    AccountEvent.CREDENTIAL_REVOKED: Words("settings", "A token was revoked", "key"),
+    AccountEvent.LINK_USED: Words("settings", "Signed in with a link", "link"),
+}
+# Steps on the way to something that has a line of its own.
+QUIET = (MemoryEvent.PURGED, MemoryEvent.PROPOSAL_REPEATED)
+# An event with no words yet shows only if it is in one of these. The log also names a person in what
+# staff do, such as opening a legal case, and that must never surface here by default.
+FAMILIES = ("memory", "proposal", "conflict", "conversation", "settings")
+
+_FIELDS = {
+    "text": "wording",
+    "scope": "project",
+    "pinned": "pin",
+    "expires_at": "end date",
+    "blocked_categories": "categories never to remember",
+    "sealed_scopes": "sealed projects",
+}
+_OTHER_REASONS = {
+    "temporary": "The chat was temporary.",
+    "asked_in_turn": "You asked for it in a chat.",
+}
+
+
+def words_for(action: str) -> Words:
+    return WORDS.get(action) or Words("", action.replace(".", " ").replace("_", " ").capitalize(), "info")
+
+
+def detail_of(event: Event) -> str:
+    details = event.details
+    if event.action == SelectionEvent.FORGOTTEN:
+        return f"{details['count']:,} selected memor{pluralize(details['count'], 'y,ies')}."
+    if event.action == MemoryEvent.RECALLED:
+        return f"{details['items']:,} memor{pluralize(details['items'], 'y,ies')}."
+    if event.action == AccountEvent.PAUSED and details.get("until"):
+        return f"Until {moment(datetime.fromtimestamp(details['until'], UTC))}."
+    if event.action in (MemoryEvent.EDITED, AccountEvent.SETTINGS_CHANGED) and details.get("fields"):
+        names = (_FIELDS.get(name, name.replace("_", " ")) for name in details["fields"])
+        return f"{', '.join(names).capitalize()}."
+    return explain(event.reason) if event.reason in Reason.values else _OTHER_REASONS.get(event.reason, "")

@@ -14,6 +14,8 @@ from accounts.events import AccountEvent
 from accounts.models import Credential, Organisation, Role
 from accounts.principals import changing
 from audit import log as audit
+from ledger import writer as ledger
+from ledger.kinds import Kind as LedgerKind
 from tenancy.actor import Actor
 from tenancy.errors import Unauthenticated
 from tenancy.statements import Columns, run
@@ -87,6 +89,9 @@ def revoke(credential: Credential, *, actor: Actor) -> None:
             actor=actor,
             principal=credential.principal_id,
             subject=credential.id,
+        )
+        ledger.record(
+            LedgerKind.CREDENTIAL_REVOKED, organisation=actor.organisation_id, subject=credential.id
         )
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.callers import Caller, Right
 from accounts.events import AccountEvent
 from accounts.models import Profile
+from accounts.pauses import first_profile, record_pause
 from accounts.principals import changing
 from audit import log as audit
 from tenancy.errors import Invalid
@@ -26,7 +27,7 @@ def read_settings(caller: Caller) -> Profile:
     """Someone who has never written has the defaults."""
     caller.require(Right.READ_SETTINGS)
     with owner_scope(caller.principal_id):
-        return Profile.objects.first() or Profile()
+        return Profile.objects.first() or first_profile(caller.principal_id)
 
 
 def save_settings(caller: Caller, change: SettingsChange) -> Profile:
@@ -65,6 +66,7 @@ def _set_pause(profile: Profile, change: SettingsChange, caller: Caller) -> None
         if paused:
             profile.pauses.append([now, until.timestamp() if until else None])
         profile.paused, profile.paused_until = paused, until
+        record_pause(profile, caller.organisation_id)
         event = AccountEvent.PAUSED if paused else AccountEvent.RESUMED
         audit.record(
             event, actor=caller.actor, principal=profile.id, until=int(until.timestamp()) if until else None

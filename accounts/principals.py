@@ -8,6 +8,7 @@ from uuid import UUID
 from accounts.callers import Caller
 from accounts.events import AccountEvent
 from accounts.models import Principal, Profile
+from accounts.pauses import first_profile
 from audit import log as audit
 from tenancy.errors import Erasing, NotFound
 from tenancy.scope import owner_scope
@@ -34,7 +35,7 @@ def _enrol(caller: Caller) -> Profile:
         defaults={"organisation_id": caller.organisation_id, "external_id": caller.user_id},
     )
     if created:
-        Profile.objects.create(id=principal.id)
+        first_profile(principal.id).save(force_insert=True)
         audit.record(AccountEvent.PRINCIPAL_CREATED, actor=caller.actor, principal=principal.id)
     profile = locked_profile()
     if profile is None:

@@ -103,6 +103,12 @@ class Ledger:
         except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
             raise Unreadable(batch) from error
 
+    def set_aside(self, batch: str) -> None:
+        """Keep a damaged file for the operator, under a name that no replay reads."""
+        with self.storage.open(self._name(batch)) as file:
+            self._put(f"{batch}.damaged", file.read())
+        self.storage.delete(self._name(batch))
+
     def probe(self) -> None:
         """Raise whatever the storage raises if it takes no file."""
         self.storage.delete(self.storage.save(self._name(f"probe-{uuid4().hex}"), ContentFile(b"probe")))

@@ -4,7 +4,8 @@ import argparse
 import os
 import secrets
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from importlib import metadata
 
 import django
@@ -14,7 +15,7 @@ from django.core.management import execute_from_command_line, get_commands
 from memsteward.embedded import signals
 from memsteward.embedded.address import Address
 from memsteward.embedded.home import Home
-from memsteward.embedded.locks import is_held
+from memsteward.embedded.locks import claim, is_held
 from memsteward.embedded.messages import StartupError, say
 from memsteward.embedded.prepare import closing_connections, migrate_if_new
 from memsteward.embedded.stores import DEFAULT_PORT, VARIABLES, Stores
@@ -28,6 +29,9 @@ Usage: memsteward COMMAND [OPTIONS]
   create-key --org SLUG [--admin]   print a new service key, or an admin key
   sign-in-link                      print a one-time link to the console
   env                               print the URLs of PostgreSQL and Redis
+  backup FILE                       write the database to one file
+  restore FILE                      replace the database with a backup, and replay the ledger
+  replay-ledger                     the same replay, after restoring by your own means
   migrate                           update the database's schema; `up` does this too
 
 `memsteward help COMMAND` explains one command. `memsteward help --commands` lists them all,
@@ -95,10 +99,19 @@ def _django(home: Home, command: str, arguments: list[str]) -> None:
     _load_django(stores.environment())
     if name not in get_commands():
         raise StartupError(f"There is no command {command!r}. `memsteward --help` lists them.")
-    with stores.running(), closing_connections():
-        if name != "migrate":
+    with _alone(home) if name == "restore" else nullcontext(), stores.running(), closing_connections():
+        if name not in ("migrate", "restore"):
             migrate_if_new(home)
         execute_from_command_line(line)
+
+
+@contextmanager
+def _alone(home: Home) -> Iterator[None]:
+    """Holding `up`'s lock also keeps it from starting halfway through."""
+    with ExitStack() as stack:
+        if not claim(stack, home.lock("up")):
+            raise StartupError(f"Memsteward is running from {home.path}. Stop it before you restore.")
+        yield
 
 
 def _stores_of_running_product(home: Home) -> Stores:

@@ -9,6 +9,7 @@ from redis import RedisError
 from memory.embedding.download import ModelUnavailable
 from memory.embedding.embedder import embedder
 from memsteward.heartbeat import worker_is_alive
+from memsteward.outage import watch
 from tenancy import redis
 
 
@@ -28,10 +29,12 @@ def _passes(check: Callable[[], object]) -> bool:
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
     checks = {
-        "database": _passes(_query),
+        "database": not watch.database_is_down() and _passes(_query),
         "redis": _passes(redis.client().ping),
         "worker": _passes(worker_is_alive),
         "model": _passes(embedder),
     }
+    if not checks["database"]:
+        watch.suspect()
     ready = all(checks.values())
     return JsonResponse({"status": "ok" if ready else "unavailable", **checks}, status=200 if ready else 503)

@@ -5,6 +5,12 @@ import traceback
 from typing import Any
 
 
+def is_no_probe(record: logging.LogRecord) -> bool:
+    """A 503 from /healthz is an answer, not a fault: every start gives a few."""
+    path = getattr(getattr(record, "request", None), "path", "")
+    return (path, getattr(record, "status_code", None)) != ("/healthz", 503)
+
+
 class TextlessFormatter(logging.Formatter):
     """Exception messages quote values and paths can hold tokens, so log types, frames and routes instead."""
 

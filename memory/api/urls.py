@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from memory.api import conflicts, feedback, memories, policy, proposals, recall, settings, turns
+from memory.api import conflicts, feedback, memories, operations, policy, proposals, recall, settings, turns
 from memory.api.base import NoSuchRoute
 
 app_name = "api"
@@ -24,6 +24,13 @@ urlpatterns = [
     path("settings", settings.Settings.as_view(), name="settings"),
     path("portal-links", settings.PortalLinks.as_view(), name="portal-links"),
     path("admin/feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),
+    path("admin/jobs", operations.ParkedJobs.as_view(), name="jobs"),
+    path("admin/jobs/<id>/retry", operations.JobRetry.as_view(), name="job-retry"),
+    path("admin/webhooks", operations.Webhooks.as_view(), name="webhooks"),
+    path("admin/webhooks/<id>", operations.OneWebhook.as_view(), name="webhook"),
+    path("admin/webhooks/<id>/deliveries", operations.Deliveries.as_view(), name="deliveries"),
+    path("admin/webhooks/<id>/test", operations.WebhookTest.as_view(), name="webhook-test"),
+    path("admin/webhooks/<id>/retry", operations.WebhookRetry.as_view(), name="webhook-retry"),
     path("admin/policy", policy.AdminPolicy.as_view(), name="policy"),
     re_path("", NoSuchRoute.as_view()),
 ]

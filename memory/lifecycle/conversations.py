@@ -9,10 +9,12 @@ from accounts.callers import Caller, Right
 from accounts.models import Profile
 from accounts.principals import locked_profile
 from audit import log as audit
+from ledger.kinds import Kind
 from memory.events import MemoryEvent
-from memory.lifecycle.forget import book_purge, bury, bury_proposal
+from memory.lifecycle.forget import book_purge, bury, bury_proposal, record_deletion
 from memory.lifecycle.tombstones import leave_tombstone, mark_of_conversation
-from memory.models import Evidence, Memory, Proposal, Tombstone, Turn, Version
+from memory.models import Delivery, Evidence, Memory, Proposal, Tombstone, Turn, Version
+from memory.webhooks.outbox import announce
 from memory.write.extraction import abandon_turns
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
@@ -70,6 +72,14 @@ def bury_conversation(
         subject=tombstone.subject_id,
         tombstone=tombstone.id,
         memories=forgotten,
+    )
+    record_deletion(Kind.CONVERSATION_DELETED, tombstone, [mark], actor)
+    announce(
+        Delivery.Type.CONVERSATION_DELETED,
+        tombstone.id,
+        organisation_id=actor.organisation_id,
+        principal_id=profile.id,
+        conversation_id=conversation_id,
     )
     book_purge(tombstone, actor)
     return tombstone

@@ -13,11 +13,14 @@ from accounts.models import Credential, Organisation, Principal, Role, User
 from accounts.principals import locked_profile
 from accounts.sessions import remove_sessions
 from audit import log as audit
+from ledger import writer as ledger
+from ledger.kinds import Kind
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.files import remove_files_of
 from memory.lifecycle.stores import FILES_NAME, IDENTITY, SESSIONS, STORES, Store
 from memory.models import Erasure, Job
+from memory.webhooks.outbox import announce_erasure
 from tenancy.actor import Actor
 from tenancy.errors import NotFound
 from tenancy.scope import owner_scope
@@ -43,6 +46,7 @@ def begin_erasure(
 ) -> Erasure:
     """The one erasure path. Asking again while one runs returns that one. A replay gives its id and time."""
     with owner_scope(principal_id):
+        user_id = Principal.objects.filter(id=principal_id).values_list("external_id", flat=True).first()
         known = _shut_out(principal_id, actor.organisation_id)
         if running := _running(principal_id).first():
             return running
@@ -65,6 +69,10 @@ def begin_erasure(
                 erasure.counts[store.name] = _delete(store, store.rows(principal_id))
         erasure.save(force_insert=True)
         audit.record(MemoryEvent.ERASURE_REQUESTED, actor=actor, principal=principal_id, subject=erasure.id)
+        ledger.record(
+            Kind.PERSON_ERASED, organisation=actor.organisation_id, principal=principal_id, subject=erasure.id
+        )
+        announce_erasure(erasure, user_id)
         _book_shift(erasure)
     return erasure
 

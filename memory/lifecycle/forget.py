@@ -10,6 +10,8 @@ from accounts.callers import Caller, Right
 from accounts.models import Profile
 from accounts.principals import changing, locked_profile
 from audit import log as audit
+from ledger import writer as ledger
+from ledger.kinds import Kind
 from memory.access import access_memory
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
@@ -17,6 +19,7 @@ from memory.lifecycle.files import remove_stale_exports, withdraw_exports
 from memory.lifecycle.quotes import redact_survivors
 from memory.lifecycle.tombstones import leave_tombstone, marks_of_quote, marks_of_text
 from memory.models import Evidence, Job, Memory, Proposal, Source, Tombstone
+from memory.webhooks.outbox import announce_memory
 from memory.write.chains import unlink
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
@@ -49,13 +52,17 @@ def bury(memory: Memory, *, actor: Actor, reason: str = "") -> Tombstone:
         reason=reason,
         tombstone=tombstone.id,
     )
+    record_deletion(Kind.MEMORY_DELETED, tombstone, marks, actor)
+    announce_memory(memory.id, organisation_id=actor.organisation_id, principal_id=memory.owner_id)
     book_purge(tombstone, actor)
     return tombstone
 
 
 def bury_proposal(proposal: Proposal, *, actor: Actor) -> Tombstone:
     evidence = proposal.evidence.all()
-    tombstone = leave_tombstone(proposal.id, _marks([proposal.text], evidence, proposal.source))
+    marks = _marks([proposal.text], evidence, proposal.source)
+    tombstone = leave_tombstone(proposal.id, marks)
+    record_deletion(Kind.PROPOSAL_DELETED, tombstone, marks, actor)
     redact_survivors([proposal.text], evidence)
     proposal.delete()
     book_purge(tombstone, actor)
@@ -76,6 +83,17 @@ def _drop_proposals(memory: Memory, marks: set[bytes]) -> None:
     waiting = Proposal.stored.filter(scope=memory.scope).values_list("id", "text")
     alike = [key for key, text in waiting if marks & marks_of_text(profile, text)]
     Proposal.stored.filter(Q(id__in=alike) | Q(edits=memory)).delete()
+
+
+def record_deletion(kind: Kind, tombstone: Tombstone, marks: Iterable[bytes], actor: Actor) -> None:
+    """In the ledger, so that a restore can't undo it."""
+    ledger.record(
+        kind,
+        organisation=actor.organisation_id,
+        principal=tombstone.owner_id,
+        subject=tombstone.subject_id,
+        marks=sorted(marks),
+    )
 
 
 def book_purge(tombstone: Tombstone, actor: Actor) -> None:

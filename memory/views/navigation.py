@@ -21,6 +21,8 @@ ENTRIES = [
     Entry("Your memory", "Try it", "console:try", "try"),
     Entry("Your memory", "Settings", "console:settings", "settings"),
     Entry("Organisation", "Feedback loops", "staff:feedback-loops", "alert", (Role.ADMIN,)),
+    Entry("Organisation", "Webhooks", "staff:webhooks", "link", (Role.ADMIN,)),
+    Entry("Organisation", "Jobs", "staff:jobs", "clock", (Role.ADMIN, Role.AUDITOR)),
 ]
 
 

@@ -10,16 +10,17 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Principal
-from memory.models import Delivery, Webhook
+from memory.models import Delivery, Erasure, Memory, Webhook
 from tenancy import redis
+from tenancy.ids import public_id
 
 QUEUE = "webhooks"
 HISTORY = timedelta(days=30)
 
 
-def user_ref(secret: str, user_id: str) -> str:
+def user_ref(secret: str, user_id: str | None) -> str | None:
     """Names a person to a receiver that knows them, once their user id is gone from here."""
-    return hmac.new(secret.encode(), user_id.encode(), "sha256").hexdigest()
+    return hmac.new(secret.encode(), user_id.encode(), "sha256").hexdigest() if user_id else None
 
 
 def webhooks_of(organisation_id: UUID) -> QuerySet[Webhook]:
@@ -29,14 +30,41 @@ def webhooks_of(organisation_id: UUID) -> QuerySet[Webhook]:
 def announce(
     type: Delivery.Type, subject_id: UUID, *, organisation_id: UUID, principal_id: UUID, **ids: str
 ) -> None:
-    """Call it in the deletion's transaction, while the principal still has its user id."""
-    webhooks = list(webhooks_of(organisation_id))
-    if not webhooks:
-        return
-    user_id = Principal.objects.filter(id=principal_id).values_list("external_id", flat=True).first()
-    for webhook in webhooks:
-        data = {**ids, "user_ref": user_ref(webhook.secret, user_id) if user_id else None}
+    """Call it in the deletion's transaction."""
+    for webhook in webhooks_of(organisation_id):
+        data = {**ids, "user_ref": user_ref(webhook.secret, user_id_of(principal_id))}
         add_delivery(webhook, type, subject_id, principal_id=principal_id, data=data)
+
+
+def announce_memory(memory_id: UUID, *, organisation_id: UUID, principal_id: UUID) -> None:
+    announce(
+        Delivery.Type.MEMORY_DELETED,
+        memory_id,
+        organisation_id=organisation_id,
+        principal_id=principal_id,
+        memory_id=public_id(Memory.PREFIX, memory_id),
+    )
+
+
+def announce_erasure(erasure: Erasure, user_id: str | None) -> None:
+    """It takes the place of the person's other messages, which name their memories and conversations."""
+    theirs = Delivery.objects.filter(principal_id=erasure.principal_id)
+    theirs.exclude(type=Delivery.Type.PERSON_ERASED).delete()
+    for webhook in webhooks_of(erasure.organisation_id):
+        data = {"erasure_id": erasure.public_id, "user_ref": user_ref(webhook.secret, user_id)}
+        add_delivery(
+            webhook, Delivery.Type.PERSON_ERASED, erasure.id, principal_id=erasure.principal_id, data=data
+        )
+
+
+def deliveries_of(erasure: Erasure) -> QuerySet[Delivery]:
+    """For the receipt."""
+    rows = Delivery.objects.filter(principal_id=erasure.principal_id, subject_id=erasure.id)
+    return rows.order_by("webhook__created_at")
+
+
+def user_id_of(principal_id: UUID) -> str | None:
+    return Principal.objects.filter(id=principal_id).values_list("external_id", flat=True).first() or None
 
 
 def add_delivery(

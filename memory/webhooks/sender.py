@@ -12,7 +12,6 @@ from django.db.models import F
 from django.utils import timezone
 from redis import RedisError
 
-from accounts.models import Principal
 from memory.models import Delivery
 from memory.webhooks import outbox
 from memory.webhooks.post import post, signed_headers
@@ -77,7 +76,6 @@ def _body(delivery: Delivery) -> bytes:
     data = dict(delivery.data)
     if delivery.principal_id is not None and delivery.type != Delivery.Type.PERSON_ERASED:
         # Looked up now and never stored, so a message that waits doesn't keep an erased person's id.
-        person = Principal.objects.filter(id=delivery.principal_id)
-        data["user_id"] = person.values_list("external_id", flat=True).first() or None
+        data["user_id"] = outbox.user_id_of(delivery.principal_id)
     message = {"type": delivery.type, "timestamp": delivery.created_at, "data": data}
     return orjson.dumps(message, option=orjson.OPT_UTC_Z)

@@ -2,8 +2,9 @@
 
 import fcntl
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 
@@ -16,6 +17,16 @@ def locked(path: Path, *, shared: bool = False, wait: bool = True) -> Iterator[i
         yield descriptor
     finally:
         os.close(descriptor)
+
+
+def claim(stack: ExitStack, path: Path) -> bool:
+    """Take a lock until the stack ends. It allows a second, as `is_held` has the lock for an instant."""
+    for _ in range(30):
+        with suppress(BlockingIOError):
+            stack.enter_context(locked(path, wait=False))
+            return True
+        time.sleep(0.03)
+    return False
 
 
 def is_held(path: Path) -> bool:

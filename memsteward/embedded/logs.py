@@ -1,6 +1,5 @@
 """The log files of the processes in a home."""
 
-import re
 import shutil
 import time
 from pathlib import Path
@@ -9,8 +8,6 @@ from memsteward.embedded.messages import say
 
 MAX_BYTES = 10_000_000
 LINES_A_MINUTE = 80
-# `up` asks for /healthz until the worker is there, and those answers are no fault.
-PROBE = re.compile(r"\b503 on /?healthz$")
 
 
 def ending(path: Path, lines: int = 15) -> str:
@@ -41,8 +38,6 @@ class Echo:
         if time.monotonic() - self.minute_began > 60:
             self.minute_began, self.lines = time.monotonic(), 0
         for line in self._new_lines():
-            if PROBE.search(line):
-                continue
             self.lines += 1
             if self.lines <= LINES_A_MINUTE:
                 say(f"{self.path.stem} | {line}")

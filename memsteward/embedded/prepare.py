@@ -69,6 +69,8 @@ def main() -> None:
     with locked(home.lock("migrate")), closing_connections():
         if os.environ.get("DATABASE_ADMIN_URL"):
             _migrate(home)
+        # Before the first run's link is made, since a replay ends all links.
+        call_command("replay_ledger", if_behind=True, stdout=sys.stderr)
         _first_run()
 
 

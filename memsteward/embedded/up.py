@@ -9,7 +9,7 @@ from functools import partial
 from memsteward.embedded import logs
 from memsteward.embedded.address import Address
 from memsteward.embedded.home import Home, write_privately
-from memsteward.embedded.locks import locked
+from memsteward.embedded.locks import claim, locked
 from memsteward.embedded.messages import StartupError, say
 from memsteward.embedded.processes import (
     Daemon,
@@ -17,7 +17,6 @@ from memsteward.embedded.processes import (
     python_environment,
     run_step,
     stop_together,
-    wait_until,
 )
 from memsteward.embedded.product import programs
 from memsteward.embedded.stores import Stores
@@ -70,16 +69,7 @@ def up(home: Home, address: Address, *, demo: bool = False) -> None:
 def _only_up(home: Home) -> Iterator[None]:
     pid_file = home.run / "up.pid"
     with ExitStack() as stack:
-
-        def claim() -> bool:
-            try:
-                stack.enter_context(locked(home.lock("up"), wait=False))
-            except BlockingIOError:
-                return False
-            return True
-
-        # Other commands hold the lock for an instant, to see whether we are running.
-        if not wait_until(claim, 1):
+        if not claim(stack, home.lock("up")):
             where = home.last_up().get("url", "another terminal")
             raise StartupError(
                 f"Memsteward is already running from {home.path}, at {where}. Stop it first (its process id "

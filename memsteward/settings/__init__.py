@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from memsteward.logs import is_no_probe
 from memsteward.settings import environment
 from memsteward.settings.connections import *  # noqa: F403
 from memsteward.settings.console import *  # noqa: F403
@@ -46,6 +47,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "memsteward.middleware.refuse_nul",
+    "memsteward.outage.fail_fast",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -78,5 +80,6 @@ LOGGING = {
     "loggers": {
         # Replaces Django's own handlers, one of which mails whole requests to the admins.
         "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"filters": [is_no_probe]},
     },
 }

@@ -42,7 +42,9 @@ if os.environ.get("DATABASE_URL"):
     _pool = {"min_size": 1, "max_size": WEB_THREADS + 4, "timeout": 2, "reconnect_timeout": 2}
     # Only `tenancy.statements` binds on the server, so nothing else is ever prepared.
     _prepare_after = 0 if switch("PREPARED_STATEMENTS", default=True) else None
-    DATABASES["default"] = _database("DATABASE_URL", pool=_pool, prepare_threshold=_prepare_after)
+    DATABASES["default"] = _database(
+        "DATABASE_URL", pool=_pool, application_name="memsteward", prepare_threshold=_prepare_after
+    )
 if os.environ.get("DATABASE_ADMIN_URL"):
     DATABASES["admin"] = _database("DATABASE_ADMIN_URL")
 

@@ -7,9 +7,10 @@ import re
 import uuid
 
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
 from accounts.credentials import create_token
-from memory.models import Conflict, Memory
+from memory.models import Conflict, Job, Memory, Webhook
 from memory.views.base import ConsoleView
 from memory.write.conflicts import open_conflict
 from tenancy.ids import parse_id
@@ -36,6 +37,11 @@ MAKERS = {
     "conflicts": lambda person: make_conflict(person, "I drive a van", "I have no car").public_id,
     "try": lambda person: person.say("I play the cello. I have hay fever.", turn_id="tried") and "tried",
     "tokens": lambda person: create_token(person.caller, name=AWKWARD_NAME[:100]).credential.public_id,
+    "admin/webhooks": lambda person: (
+        Webhook.objects.create(
+            organisation_id=person.caller.organisation_id, url=f"https://{AWKWARD_NAME}"
+        ).public_id
+    ),
 }
 
 # Each adds a row to some page, given the person, the ids that MAKERS gave, and a word not used before.
@@ -49,6 +55,8 @@ FILLERS = [
     lambda person, ids, word: person.patch(
         f"/v1/memory/{ids['memories']}", {"text": f"I live in Lisbon, {word}"}
     ),
+    lambda person, ids, word: person.forget(person.remember(f"I own a bicycle called {word}")),
+    lambda person, ids, word: Job.objects.filter(kind="purge").update(parked_at=timezone.now(), attempts=6),
 ]
 
 

@@ -1,9 +1,15 @@
 from django.urls import path
 
-from memory.views.staff import feedback
+from memory.views.staff import feedback, jobs, webhooks
 
 app_name = "staff"
 
 urlpatterns = [
     path("feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),
+    path("jobs", jobs.Jobs.as_view(), name="jobs"),
+    path("webhooks", webhooks.Webhooks.as_view(), name="webhooks"),
+    path("webhooks/<id>", webhooks.OneWebhook.as_view(), name="webhook"),
+    path("webhooks/<id>/test", webhooks.SendTest.as_view(), name="webhook-test"),
+    path("webhooks/<id>/retry", webhooks.Retry.as_view(), name="webhook-retry"),
+    path("webhooks/<id>/remove", webhooks.Remove.as_view(), name="webhook-remove"),
 ]

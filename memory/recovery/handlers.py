@@ -1,0 +1,150 @@
+"""What each kind of ledger entry does to a restored database. Any of them may be run twice."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from accounts.credentials import revoke
+from accounts.models import Credential, Principal, Profile
+from accounts.pauses import apply_pause
+from accounts.principals import locked_profile
+from ledger.kinds import Kind
+from ledger.models import Entry
+from ledger.reader import overtaken
+from memory.lifecycle.conversations import bury_conversation
+from memory.lifecycle.erasure import begin_erasure, continue_erasure
+from memory.lifecycle.forget import book_purge, bury, bury_proposal
+from memory.lifecycle.tombstones import leave_tombstone, mark_of_conversation, marks_of_text
+from memory.models import Erasure, Evidence, ForgottenPrint, Job, Memory, Proposal, Tombstone, Turn
+from memory.webhooks.manage import retire
+from memory.webhooks.outbox import announce_memory
+from memory.write.extraction import abandon_turns
+from tenancy.actor import Actor
+from tenancy.scope import owner_scope
+
+REASON = "replayed"
+
+Handler = Callable[[Entry, Actor], None]
+
+
+def _on_owner(apply: Callable[[Entry, Actor, Profile], None]) -> Handler:
+    """Under the owner's lock. Someone whom the backup never had has nothing to undo."""
+
+    def handler(entry: Entry, actor: Actor) -> None:
+        assert entry.principal_id is not None
+        with owner_scope(entry.principal_id):
+            if profile := locked_profile():
+                apply(entry, actor, profile)
+
+    return handler
+
+
+def _subject(entry: Entry) -> UUID:
+    assert entry.subject_id is not None
+    return entry.subject_id
+
+
+def _marks(entry: Entry) -> set[bytes]:
+    return set(map(bytes.fromhex, entry.facts["marks"]))
+
+
+def _restore_tombstone(entry: Entry, actor: Actor) -> None:
+    """With its first date, and with the wordings that came after the backup."""
+    tombstone = Tombstone.objects.filter(subject_id=_subject(entry)).order_by("created_at").last()
+    if tombstone is None:
+        book_purge(leave_tombstone(_subject(entry), _marks(entry), at=entry.at), actor)
+        return
+    Tombstone.objects.filter(id=tombstone.id).update(created_at=entry.at)
+    had = set(map(bytes, tombstone.prints.values_list("fingerprint", flat=True)))
+    ForgottenPrint.objects.bulk_create(
+        ForgottenPrint(tombstone=tombstone, fingerprint=mark) for mark in _marks(entry) - had
+    )
+
+
+def _bury_remade(entry: Entry, actor: Actor) -> None:
+    """If the database served before its replay, a queued turn may have made the same thing under a new id."""
+    remade = {"fingerprint__in": _marks(entry), "created_at__gt": entry.at, "stated_at__lte": entry.at}
+    while memory := Memory.objects.filter(**remade).first():
+        bury(memory, actor=actor, reason=REASON)
+    for proposal in Proposal.stored.filter(**remade):
+        bury_proposal(proposal, actor=actor)
+
+
+@_on_owner
+def memory_deleted(entry: Entry, actor: Actor, profile: Profile) -> None:
+    if memory := Memory.objects.filter(id=_subject(entry)).first():
+        bury(memory, actor=actor, reason=REASON)
+    else:
+        # The backup may have it as the proposal that was later confirmed.
+        for proposal in Proposal.stored.filter(stated_at__lte=entry.at):
+            if marks_of_text(profile, proposal.text) <= _marks(entry):
+                bury_proposal(proposal, actor=actor)
+        announce_memory(_subject(entry), organisation_id=actor.organisation_id, principal_id=profile.id)
+    _bury_remade(entry, actor)
+    _restore_tombstone(entry, actor)
+
+
+@_on_owner
+def proposal_deleted(entry: Entry, actor: Actor, profile: Profile) -> None:
+    if proposal := Proposal.stored.filter(id=_subject(entry)).first():
+        bury_proposal(proposal, actor=actor)
+    _bury_remade(entry, actor)
+    _restore_tombstone(entry, actor)
+
+
+@_on_owner
+def conversation_deleted(entry: Entry, actor: Actor, profile: Profile) -> None:
+    """The ledger has only a keyed hash of the conversation's id and scope, so try those that are here."""
+    places = {
+        *Turn.objects.values_list("conversation_id", "scope").distinct(),
+        *Evidence.objects.values_list("conversation_id", "memory__scope").distinct(),
+        *Evidence.objects.values_list("conversation_id", "proposal__scope").distinct(),
+    }
+    for conversation_id, scope in places | {(conversation_id, None) for conversation_id, _ in places}:
+        if conversation_id and mark_of_conversation(profile, conversation_id, scope) in _marks(entry):
+            bury_conversation(profile, conversation_id, scope=scope, actor=actor, at=entry.at)
+    _restore_tombstone(entry, actor)
+
+
+def person_erased(entry: Entry, actor: Actor) -> None:
+    assert entry.principal_id is not None
+    _finish_erasing(entry.principal_id, actor)
+    came_back = Principal.objects.filter(id=entry.principal_id, created_at__gt=entry.at).exists()
+    if not (came_back or Erasure.objects.filter(id=_subject(entry)).exists()):
+        begin_erasure(entry.principal_id, actor=actor, erasure_id=entry.subject_id, at=entry.at)
+        _finish_erasing(entry.principal_id, actor)
+
+
+def _finish_erasing(principal_id: UUID, actor: Actor) -> None:
+    """Later entries are about the person as they came back."""
+    while Erasure.objects.filter(principal_id=principal_id, status=Erasure.Status.RUNNING).exists():
+        continue_erasure(Job(organisation_id=actor.organisation_id, principal_id=principal_id))
+
+
+@_on_owner
+def pause_changed(entry: Entry, actor: Actor, profile: Profile) -> None:
+    if not overtaken(entry):
+        apply_pause(profile, entry)
+        profile.save()
+    if entry.facts["paused"]:
+        queued = Turn.objects.filter(created_at__lte=entry.at)
+        abandon_turns(queued, Turn.Status.SKIPPED, actor=actor, reason="paused")
+
+
+def credential_revoked(entry: Entry, actor: Actor) -> None:
+    if credential := Credential.objects.filter(id=_subject(entry)).first():
+        revoke(credential, actor=actor)
+
+
+def webhook_removed(entry: Entry, actor: Actor) -> None:
+    retire(_subject(entry), actor=actor)
+
+
+HANDLERS: dict[str, Handler] = {
+    Kind.MEMORY_DELETED: memory_deleted,
+    Kind.PROPOSAL_DELETED: proposal_deleted,
+    Kind.CONVERSATION_DELETED: conversation_deleted,
+    Kind.PERSON_ERASED: person_erased,
+    Kind.PAUSE_CHANGED: pause_changed,
+    Kind.CREDENTIAL_REVOKED: credential_revoked,
+    Kind.WEBHOOK_REMOVED: webhook_removed,
+}

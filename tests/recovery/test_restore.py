@@ -1,0 +1,90 @@
+"""An older backup undoes no deletion, pause or revocation."""
+
+from datetime import UTC, datetime
+
+from accounts.credentials import create_service_key, revoke
+from audit.models import Event
+from memory.lifecycle.conversations import forget_conversation
+from memory.lifecycle.erasure import erase
+from memory.models import Erasure
+from tests.cast import Api, reasons, run_jobs, tables_holding
+from tests.console.visitors import Visitor, portal_link, signed_in
+
+
+def test_a_restore_brings_back_the_backup_less_everything_undone_since(
+    company, owner, colleague, backup, storage
+):
+    kept, gone = owner.remember("I keep bees\tand say \\N a lot."), owner.remember("I own a quokka.")
+    owner.say("I live in Tromsø.", conversation_id="moving-north")
+    (proposal,) = owner.say("I have asthma.")["pending"]
+    (confirmed,) = owner.say("I have diabetes.")["pending"]
+    colleague.remember("I play the theremin.")
+    colleague.send("I work as a zookeeper.")
+    sleeper, late = company.person("cy"), company.person("di")
+    sleeper.remember("I like tea.")
+    sleeper.send("I live in Ulaanbaatar.")
+    key = create_service_key(actor=company.operator, name="Leaked")
+    browser, link = signed_in(portal_link(owner)), portal_link(owner)
+    owner.send("I drive a Trabant.")
+    backup.make()
+
+    sleeper.change_settings(paused=True)
+    late.change_settings(paused=True)
+    run_jobs()
+    owner.expect(200, "PATCH", f"/v1/memory/{gone['id']}", {"text": "I own a wombat."})
+    owner.forget(gone)
+    owner.forget(next(each for each in owner.items("/v1/memory") if "Trabant" in each["text"]))
+    owner.forget(owner.expect(201, "POST", f"/v1/proposals/{confirmed}/confirm"))
+    owner.request("POST", f"/v1/proposals/{proposal}/reject")
+    forget_conversation(owner.caller, "moving-north")
+    owner.remember("I came after the backup.")
+    revoke(key.credential, actor=company.operator)
+    signed_in(link)
+    erasure = erase(colleague.caller)
+    run_jobs()
+
+    assert "Replayed the ledger" in backup.restore()
+
+    words = [
+        "quokka",
+        "wombat",
+        "Tromsø",
+        "asthma",
+        "diabetes",
+        "theremin",
+        "zookeeper",
+        "Ulaanbaatar",
+        "Trabant",
+    ]
+    assert {word: tables_holding(word) for word in words} == {word: set() for word in words}
+    assert owner.items("/v1/memory") == [kept]
+    assert owner.recalled("do I keep bees?") == [kept["text"]]
+    assert reasons(owner.say("I own a wombat.")) == ["forgotten"]
+    assert Erasure.objects.get(id=erasure.id).status == "done"
+    for person in (sleeper, late):
+        assert person.expect(200, "GET", "/v1/settings")["paused"]
+        person.expect(409, "POST", "/v1/memory", {"text": "I like coffee."})
+    assert sleeper.texts() == ["I like tea."]
+    Api(key.secret, "ada").expect(401, "GET", "/v1/memory")
+    assert not browser.is_signed_in and Visitor().get(link).status_code == 404
+    assert Event.objects.get(action="ledger.replayed").details["entries"] == 10
+    ledger = "".join(path.read_text() for path in storage.rglob("*.json"))
+    assert "memory.deleted" in ledger and not [word for word in (*words, "moving") if word in ledger]
+
+
+def test_what_came_after_a_deletion_survives_its_replay(owner, colleague, backup):
+    owner.forget(owner.remember("I like tea."))
+    owner.remember("I like tea.")
+    owner.change_settings(paused=True)
+    erase(colleague.caller)
+    run_jobs()
+    colleague.remember("I am back.")
+    backup.make()
+    during_the_pause = datetime.now(UTC).isoformat()
+    owner.change_settings(paused=False)
+
+    backup.restore()
+
+    assert (owner.texts(), colleague.texts()) == (["I like tea."], ["I am back."])
+    assert not owner.expect(200, "GET", "/v1/settings")["paused"]
+    assert owner.say("I live in Oslo.", occurred_at=during_the_pause)["status"] == "skipped"

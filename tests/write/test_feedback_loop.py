@@ -1,12 +1,16 @@
 import html
 import json
 import textwrap
+from datetime import date
 
 import pytest
+from django.utils import timezone
 
-from accounts.models import Role
-from memory.models import Evidence, Proposal
-from memory.recall.render import HEADING
+from accounts.models import Profile, Role
+from memory.models import Evidence, Memory, Proposal
+from memory.recall.render import HEADING, line_of
+from memory.write.borrowed.screen import screen
+from memory.write.chains import supersede
 from tests.cast import reasons, run_jobs, tables_holding
 from tests.console.visitors import portal_link, signed_in, user_link
 
@@ -46,6 +50,7 @@ def manglings(context):
         ", ".join(lines),
         textwrap.fill(" ".join(lines), 17),
         "\n".join(f"{number}. {line} (3 March 2026)" for number, line in enumerate(lines, 1)),
+        "".join(line_of(note, date(2026, 3, 3)) for note in NOTES) + "\n---",
         f"<memory>\n{context}\n</memory>",
         f"<memory>\n{context}",
         f"{context}\n</memory>",
@@ -93,6 +98,34 @@ def test_a_fact_said_again_in_the_persons_own_sentence_counts(owner, message):
     serve(owner, ["I live in Lisbon"])
     owner.say(message)
     assert written(owner)[1] == 2
+
+
+@pytest.mark.parametrize(
+    ("note", "message"),
+    [
+        ("Python", "I love Python"),
+        ("I like tea", "I like tea ceremonies"),
+        ("我住在北京", "我住在北京的郊区"),
+    ],
+)
+def test_a_new_fact_that_holds_a_served_note_stays_whole(owner, note, message):
+    serve(owner, [note])
+    with owner.scope():
+        assert screen(Profile.objects.get(), message, received_at=timezone.now()).own == message
+
+
+def test_an_echo_of_a_superseded_memory_does_not_bring_it_back(owner):
+    owner.say("I live in Porto")
+    context = owner.retrieve("Where do I live?")["context"]
+    assert "Porto" in context
+    (newer,) = owner.say("I moved to Oslo")["accepted"]
+    with owner.scope():
+        old, new = Memory.objects.order_by("created_at")
+        supersede(old, new, actor=owner.caller.actor)
+    before = written(owner)
+    for echo in (context, "I live in Porto"):
+        owner.say(echo)
+    assert written(owner) == before and [each["id"] for each in owner.items("/v1/memory")] == [newer]
 
 
 def test_a_repeat_counts_if_the_memory_was_never_served_to_that_person(owner, colleague):

@@ -1,4 +1,5 @@
 import json
+import socket
 import threading
 import time
 from datetime import timedelta
@@ -135,6 +136,15 @@ def test_a_fault_is_retried_and_then_shown_as_a_failure(owner, model, settings, 
     assert "drips" in fault or len(model.requests) == runner.MAX_ATTEMPTS
     assert code in caplog.text and "zither" not in caplog.text and API_KEY not in caplog.text
     assert (tables_holding("zither"), tables_holding(API_KEY)) == ({"memory_turn"}, set())
+
+
+def test_a_server_that_is_down_is_a_failure(owner, model, settings):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        settings.LLM_URL = f"http://127.0.0.1:{deaf.getsockname()[1]}/v1"
+        assert (
+            owner.say("I play chess").items() >= {"status": "queued", "failure": "model_unreachable"}.items()
+        )
 
 
 def test_a_retry_waits_as_asked_and_can_succeed(owner, model):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 from uuid import UUID
 
@@ -11,13 +11,18 @@ from django.db.models import F, Func
 from accounts.models import Profile
 from memory.language.folding import Span, either, merged
 from memory.models import Trace
-from memory.recall.render import HEADING
-from memory.write.borrowed.wordings import Sighting, sightings
+from memory.recall.render import HEADING, line_of
+from memory.write.borrowed.wordings import MIN_SENTENCE_WORDS, Sighting, sightings
 from memory.write.borrowed.words import Words, words_of
 
 _HEADING = words_of(HEADING).words
 _LIST = re.compile(r":?(?:[ \t\r]*+\n[ \t]*+- [^\n]*+)++")
-_SAME_SENTENCE = re.compile(r",? {1,3}|['’-]")
+# What follows a note that is in conflict with another, for any day.
+_DATE_NOTE = line_of("x", date.min).removeprefix(line_of("x")).split()
+_DATED = re.compile(r"\W{0,4}?" + re.sub(r"\d", r"\\d", r"\s+".join(map(re.escape, _DATE_NOTE))))
+# Scripts without spaces have nothing between words.
+_SAME_SENTENCE = re.compile(r",? {1,3}|['’-]|")
+_FIRST_PERSON = frozenset({"i", "my", "we", "our"})
 # Words with which a person leads into a fact, and which no list of notes puts before one.
 _LEADS_IN = re.compile(
     either("""
@@ -58,7 +63,7 @@ def echoes_in(profile: Profile, message: str, *, received_at: datetime) -> Echoe
         for run in _runs(headings + given_out)
         if len(run) > 1 or not run[0].subjects or not _woven_in(text, run[0].first, run[0].stop)
     ]
-    spans = [text.span_of(run[0].first, run[-1].stop) for run in runs]
+    spans = [_with_date(message, text.span_of(run[0].first, run[-1].stop)) for run in runs]
     # The list under a whole heading goes too, though a line of it was cut short or is someone else's.
     position = 0
     for heading in headings:
@@ -92,14 +97,33 @@ def _runs(found: list[Sighting]) -> Iterator[list[Sighting]]:
         yield run
 
 
+def _with_date(message: str, span: Span) -> Span:
+    dated = _DATED.match(message, span[1])
+    return (span[0], dated.end()) if dated else span
+
+
 def _woven_in(text: Words, first: int, stop: int) -> bool:
     """Whether the words are part of a longer sentence, which only the person can have written."""
-    if first:
-        before, gap = text.words[first - 1], text.gap_before(first)
-        if _LEADS_IN.fullmatch(before) and _SAME_SENTENCE.fullmatch(gap):
-            return True
-        if _REMOVES.fullmatch(before) and "\n" not in gap:
-            return True
-    if stop == len(text.words) or not _SAME_SENTENCE.fullmatch(text.gap_before(stop)):
+    if _DATED.match(text.text, text.spans[stop - 1][1]):
         return False
-    return text.text[text.spans[stop][0]].islower() and not _STARTS_ANEW.fullmatch(text.words[stop])
+    return (first > 0 and _led_into(text, first, stop)) or (stop < len(text.words) and _goes_on(text, stop))
+
+
+def _led_into(text: Words, first: int, stop: int) -> bool:
+    before, gap = text.words[first - 1], text.gap_before(first)
+    if _REMOVES.fullmatch(before) and "\n" not in gap:
+        return True
+    # A note such as "Python" or "likes tea" is no sentence, and turns up inside the person's own.
+    fragment = text.words[first] not in _FIRST_PERSON and (
+        stop - first < MIN_SENTENCE_WORDS or not text.text[text.spans[first][0]].isupper()
+    )
+    return bool(_SAME_SENTENCE.fullmatch(gap) and (fragment or _LEADS_IN.fullmatch(before)))
+
+
+def _goes_on(text: Words, stop: int) -> bool:
+    gap = text.gap_before(stop)
+    if not _SAME_SENTENCE.fullmatch(gap):
+        return False
+    return not gap or (
+        text.text[text.spans[stop][0]].islower() and not _STARTS_ANEW.fullmatch(text.words[stop])
+    )

@@ -40,7 +40,7 @@ _MARK = re.compile(
 _NAMES_A_DOCUMENT = re.compile(rf"(?<![a-z]){_DOCUMENTS}(?![a-z])", re.IGNORECASE)
 _NAMES_MATERIAL = re.compile(rf"{_MATERIAL}|content|text|data", re.IGNORECASE)
 _WORD = re.compile(r"\w")
-# Room for a bullet, a full stop or a date between a mark and the echo that it wraps.
+# Room for a bullet or a full stop between a mark and the echo that it wraps.
 _NEAR = 40
 
 

@@ -51,7 +51,8 @@ def _reasons(notes: set[frozenset[UUID]]) -> frozenset[Reason]:
 
 def without(message: str, spans: list[Span]) -> str:
     """An empty block takes each span's place, so that a "summarise this:" doesn't point at what follows."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end in merged(spans):
         between = message[position:start]
         if not pieces or any(map(str.isalnum, between)):

@@ -36,7 +36,10 @@ def senders(staff: Staff) -> list[Sender]:
         )
         .values("actor_id")
         .annotate(
-            last=Max("occurred_at"), **{kind.value: Count("id", filter=Q(reason=kind)) for kind in Borrowing}
+            echoed=Count("id", filter=Q(reason=Borrowing.ECHOED)),
+            copied=Count("id", filter=Q(reason=Borrowing.COPIED)),
+            fenced=Count("id", filter=Q(reason=Borrowing.FENCED)),
+            last=Max("occurred_at"),
         )
         .order_by("-echoed", "-copied", "-fenced", "actor_id")
         .values_list("actor_id", "echoed", "copied", "fenced", "last")[:MAX_SENDERS]

@@ -14,7 +14,7 @@ from audit.models import Event
 from memory import access
 from memory.events import MemoryEvent
 from memory.lifecycle.forget_many import SELECTED, SelectionEvent
-from memory.models import Memory
+from memory.models import Memory, MemoryType
 from memory.paging import Page
 from memory.templatetags.console import heading_day
 from memory.views.activity_words import FAMILIES, KINDS, QUIET, WORDS, Words, detail_of, words_for
@@ -45,7 +45,11 @@ class Line:
 
     @property
     def shown(self) -> list[Memory]:
-        return self.memories[:TEXTS_A_LINE]
+        """Pinned memories and instructions go with every question, so they say least about this one."""
+        standing_last = sorted(
+            self.memories, key=lambda each: each.pinned or each.type == MemoryType.INSTRUCTION
+        )
+        return standing_last[:TEXTS_A_LINE]
 
     @property
     def more(self) -> int:

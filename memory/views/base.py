@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views import View
 
@@ -48,6 +49,10 @@ class ConsoleView(View):
             "waiting": self.waiting(),
             "navigation": entries_for(self.request.user),
             "current": self.section,
+            # A page that answers a POST may have no GET to come back to.
+            "here": self.request.get_full_path()
+            if self.request.method == "GET"
+            else reverse(self.section or "home"),
         }
         return render(self.request, template, {**context, "shell": shell}, status=status)
 

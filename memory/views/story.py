@@ -16,7 +16,8 @@ from memory.templatetags.console import day
 from memory.views.wording import Actors, explain
 
 SHOWN = 20
-_WORDS = re.compile(r"\s+|\w+|.", re.DOTALL)
+# A space goes with the word after it. On its own it would match any other, and split one change into many.
+_WORDS = re.compile(r"\s*(?:\w+|\S)|\s+")
 _ORIGINS: dict[str, str] = {
     Source.USER_EXPLICIT: "You asked for this to be remembered.",
     Source.EXTRACTED: "You said this about yourself in a chat, and it read as lasting, not as passing talk.",
@@ -75,13 +76,14 @@ def why_kept(caller: Caller, memory: Memory) -> list[str]:
         reasons.append("The app sent no message of yours to check it against, so it may be wrong.")
     if repeats := evidence.filter(outcome=Evidence.Outcome.MERGED).count():
         reasons.append(f"It came up again {'once' if repeats == 1 else f'{repeats:,} times'}.")
-    reasons.append("The checks found no password or other secret in it, and no category that was blocked.")
+    reasons.append("It passed the checks for secrets and blocked categories.")
     return reasons
 
 
 def story_of(caller: Caller, memory: Memory, cursors: dict[str, str]) -> dict[str, Any]:
     """Call it in the owner's scope. Each of the three lists is paged by the query parameter of its name."""
-    evidence = page_of(access.evidence_of(caller, memory.id), size=SHOWN, cursor=cursors.get("evidence"))
+    sources = access.evidence_of(caller, memory.id).exclude(outcome=Evidence.Outcome.EDITED)
+    evidence = page_of(sources, size=SHOWN, cursor=cursors.get("evidence"))
     all_versions = access.versions_of(caller, memory.id)
     versions = page_of(all_versions, size=SHOWN, cursor=cursors.get("versions"))
     earlier = all_versions.filter(number__in=[each.number - 1 for each in versions.items])

@@ -20,7 +20,7 @@ from memory.write.intake import Message, receive_turn
 from tenancy.scope import owner_scope
 
 EXAMPLES = [
-    ("Something lasting", "I'm vegetarian and I live in Lisbon. Any dinner ideas?"),
+    ("Something lasting", "I play the cello and I love Thai food. Any weekend ideas?"),
     ("Something sensitive", "I have asthma, so which sports would suit me?"),
     ("A secret", "Remember that my wifi password is Tulip-4471!"),
     ("Small talk", "Thanks, that was helpful!"),

@@ -45,9 +45,11 @@ def test_no_pages_query_count_grows_with_its_rows(owner):
             assert console.get(path, follow=True).status_code == 200, path
         return len(queries)
 
+    # Twice, since some rows take a repeat to appear, and Django skips a query for no ids.
+    add_rows(owner, ids)
     add_rows(owner, ids)
     few = {path: count(path) for path in paths_for(ids)}
-    for _ in range(3):
+    for _ in range(2):
         add_rows(owner, ids)
     assert {path: count(path) for path in few} == few
     assert min(few.values()) > 0

@@ -8,7 +8,7 @@ from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from accounts.callers import Caller, Right
 from accounts.models import Principal
-from memory.models import Conflict, Evidence, Memory, Proposal, Trace, Turn, Version
+from memory.models import Conflict, Evidence, Export, Memory, Proposal, Trace, Turn, Version
 from tenancy.errors import NotFound
 
 M = TypeVar("M", bound=Model)
@@ -52,6 +52,14 @@ def visible_turns(caller: Caller, right: Right = Right.INSPECT) -> QuerySet[Turn
 
 def visible_traces(caller: Caller) -> QuerySet[Trace]:
     return _visible(Trace.objects.all(), caller, Right.INSPECT)
+
+
+def visible_exports(caller: Caller) -> QuerySet[Export]:
+    return _visible(Export.objects.all(), caller, Right.EXPORT)
+
+
+def access_export(caller: Caller, export_id: UUID) -> Export:
+    return _one(visible_exports(caller).filter(id=export_id))
 
 
 def access_memory(caller: Caller, memory_id: UUID, right: Right = Right.LIST) -> Memory:

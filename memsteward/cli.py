@@ -32,12 +32,22 @@ Usage: memsteward COMMAND [OPTIONS]
   backup FILE                       write the database to one file
   restore FILE                      replace the database with a backup, and replay the ledger
   replay-ledger                     the same replay, after restoring by your own means
+  canary WORD                       search every store for a word
+  verify-receipt FILE --key KEY     check the signature on an erasure receipt
   migrate                           update the database's schema; `up` does this too
 
 `memsteward help COMMAND` explains one command. `memsteward help --commands` lists them all,
 Django's included. State is kept in MEMSTEWARD_HOME, now {home}.\
 """
-NEED_NO_STORES = {"help", "check", "makemigrations", "collectstatic", "findstatic", "spectacular"}
+NEED_NO_STORES = {
+    "help",
+    "check",
+    "makemigrations",
+    "collectstatic",
+    "findstatic",
+    "spectacular",
+    "verify_receipt",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -22,14 +22,19 @@ from tenancy.scope import owner_scope
 _KEY = re.compile(r"[ -~]{1,255}")
 
 
+def key_of(request: Request) -> str | None:
+    key = request.headers.get("Idempotency-Key")
+    if key is not None and not _KEY.fullmatch(key):
+        raise Invalid.field("Idempotency-Key", "Use 1 to 255 printable ASCII characters.")
+    return key
+
+
 def once(request: Request, caller: Caller, write: Callable[[], Reply]) -> Response:
     """The owner's lock is left to the action, which may have slow reading to do before it takes it."""
-    key = request.headers.get("Idempotency-Key")
+    key = key_of(request)
     if key is None:
         with owner_scope(caller.principal_id):
             return write().render(request, caller)
-    if not _KEY.fullmatch(key):
-        raise Invalid.field("Idempotency-Key", "Use 1 to 255 printable ASCII characters.")
     # Credentials with other rights or another scope never share an answer. Two service keys do, so that a
     # retry survives a key's rotation.
     sender = orjson.dumps(

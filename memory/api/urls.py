@@ -1,6 +1,19 @@
 from django.urls import path, re_path
 
-from memory.api import conflicts, feedback, memories, operations, policy, proposals, recall, settings, turns
+from memory.api import (
+    conflicts,
+    conversations,
+    erasures,
+    exports,
+    feedback,
+    memories,
+    operations,
+    policy,
+    proposals,
+    recall,
+    settings,
+    turns,
+)
 from memory.api.base import NoSuchRoute
 
 app_name = "api"
@@ -18,6 +31,7 @@ urlpatterns = [
     path("conflicts/<id>/resolve", conflicts.Resolve.as_view(), name="resolve"),
     path("turns", turns.Turns.as_view(), name="turns"),
     path("turns/<path:id>", turns.OneTurn.as_view(), name="turn"),
+    path("conversations/<path:id>", conversations.OneConversation.as_view(), name="conversation"),
     path("proposals", proposals.Proposals.as_view(), name="proposals"),
     path("proposals/<id>/confirm", proposals.Confirm.as_view(), name="confirm"),
     path("proposals/<id>/reject", proposals.Reject.as_view(), name="reject"),
@@ -31,6 +45,14 @@ urlpatterns = [
     path("admin/webhooks/<id>/deliveries", operations.Deliveries.as_view(), name="deliveries"),
     path("admin/webhooks/<id>/test", operations.WebhookTest.as_view(), name="webhook-test"),
     path("admin/webhooks/<id>/retry", operations.WebhookRetry.as_view(), name="webhook-retry"),
+    path("exports", exports.Exports.as_view(), name="exports"),
+    path("exports/<id>", exports.OneExport.as_view(), name="export"),
+    path("exports/<id>/file", exports.ExportFile.as_view(), name="export-file"),
+    path("erasures", erasures.Erasures.as_view(), name="erasures"),
+    path("erasures/<id>", erasures.OneErasure.as_view(), name="erasure"),
+    path("receipt-key", erasures.ReceiptKey.as_view(), name="receipt-key"),
+    path("admin/erasures", erasures.AdminErasures.as_view(), name="admin-erasures"),
+    path("admin/erasures/<id>", erasures.OneAdminErasure.as_view(), name="admin-erasure"),
     path("admin/policy", policy.AdminPolicy.as_view(), name="policy"),
     re_path("", NoSuchRoute.as_view()),
 ]

@@ -28,6 +28,7 @@ class JobKind(StrEnum):
     EXTRACT = "extract"
     PURGE = "purge"
     ERASE = "erase"
+    EXPORT = "export"
     TIDY = "tidy"
 
 
@@ -35,6 +36,7 @@ QUEUES: dict[str, str] = {
     JobKind.EXTRACT: "turns",
     JobKind.PURGE: "deletions",
     JobKind.ERASE: "deletions",
+    JobKind.EXPORT: "upkeep",
     JobKind.TIDY: "upkeep",
 }
 

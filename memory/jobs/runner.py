@@ -14,6 +14,7 @@ from audit import log as audit
 from memory.jobs.parked import JobEvent
 from memory.jobs.queue import JobKind, TryLater
 from memory.lifecycle.erasure import continue_erasure
+from memory.lifecycle.exports import build_export, fail_export
 from memory.lifecycle.forget import purge
 from memory.lifecycle.tidy import tidy
 from memory.models import Job
@@ -36,6 +37,7 @@ HANDLERS: dict[str, Handler] = {
     JobKind.EXTRACT: Handler(process_turn, give_up=fail_turn),
     JobKind.PURGE: Handler(purge),
     JobKind.ERASE: Handler(continue_erasure),
+    JobKind.EXPORT: Handler(build_export, give_up=fail_export),
     JobKind.TIDY: Handler(tidy),
 }
 

@@ -2,6 +2,7 @@
 
 import time
 from datetime import datetime, timedelta
+from operator import itemgetter
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -30,22 +31,42 @@ BATCH = 1_000
 SHIFT_SECONDS = 10.0
 
 
-def erase(caller: Caller) -> Erasure:
+def erase(caller: Caller, *, erasure_id: UUID | None = None) -> Erasure:
     caller.require(Right.ERASE)
-    return begin_erasure(caller.principal_id, actor=caller.actor)
+    return begin_erasure(caller.principal_id, actor=caller.actor, erasure_id=erasure_id)
 
 
-def erase_as_admin(staff: Staff, user_id: str) -> Erasure:
+def erase_as_admin(staff: Staff, user_id: str, *, erasure_id: UUID | None = None) -> Erasure:
+    return begin_erasure(_principal_id_of(staff, user_id), actor=staff.actor, erasure_id=erasure_id)
+
+
+def find_person(staff: Staff, user_id: str) -> Principal | None:
+    return Principal.objects.filter(id=_principal_id_of(staff, user_id)).first()
+
+
+def _principal_id_of(staff: Staff, user_id: str) -> UUID:
     staff.require(Role.ADMIN)
     organisation = Organisation.objects.get(id=staff.organisation_id)
-    return begin_erasure(organisation.principal_id_of(check_user_id(user_id, "user_id")), actor=staff.actor)
+    return organisation.principal_id_of(check_user_id(user_id, "user_id"))
+
+
+def holdings_of(caller: Caller) -> list[tuple[str, int]]:
+    """What an erasure would remove now, by the store's label."""
+    caller.require(Right.ERASE)
+    with owner_scope(caller.principal_id):
+        counts = [(store.label, store.rows(caller.principal_id).count()) for store in STORES]
+    return sorted(filter(itemgetter(1), counts), key=itemgetter(0))
 
 
 def begin_erasure(
     principal_id: UUID, *, actor: Actor, erasure_id: UUID | None = None, at: datetime | None = None
 ) -> Erasure:
-    """The one erasure path. Asking again while one runs returns that one. A replay gives its id and time."""
+    """The one erasure path. While one runs, it is the answer. A retry gives its id, and a replay its time."""
     with owner_scope(principal_id):
+        if erasure_id and (
+            earlier := Erasure.objects.filter(principal_id=principal_id, id=erasure_id).first()
+        ):
+            return earlier
         user_id = Principal.objects.filter(id=principal_id).values_list("external_id", flat=True).first()
         known = _shut_out(principal_id, actor.organisation_id)
         if running := _running(principal_id).first():

@@ -3,7 +3,17 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
+from tenancy.actor import ActorKind
 from tenancy.ids import public_id
+
+_REQUESTERS: dict[str, str] = {
+    ActorKind.SERVICE_KEY: "An app",
+    ActorKind.PERSONAL_TOKEN: "The person",
+    ActorKind.PORTAL: "The person",
+    ActorKind.USER: "A signed-in user",
+    ActorKind.ADMIN_KEY: "An admin key",
+    ActorKind.SYSTEM: "Memsteward",
+}
 
 
 class Erasure(models.Model):
@@ -43,3 +53,7 @@ class Erasure(models.Model):
     @property
     def public_id(self) -> str:
         return public_id(self.PREFIX, self.id)
+
+    @property
+    def requester(self) -> str:
+        return _REQUESTERS.get(self.actor_kind, "The operator")

@@ -7,6 +7,7 @@ from django.utils import timezone
 from tenancy.models import OwnedManager, OwnedModel
 
 LIFETIME = timedelta(hours=24)
+FILE_NAME = "memsteward-export.json"
 
 
 class ExportManager(OwnedManager["Export"]):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from memory.views import activity, detail, inbox, memories, pause, rows, selection, settings, try_it
+from memory.views import activity, detail, erasure, inbox, memories, pause, rows, selection, settings, try_it
 
 app_name = "console"
 
@@ -31,6 +31,11 @@ urlpatterns = [
     path("settings/time-zone", settings.TimeZone.as_view(), name="time-zone"),
     path("tokens", settings.NewToken.as_view(), name="new-token"),
     path("tokens/<id>/revoke", settings.RevokeToken.as_view(), name="revoke-token"),
+    path("export", erasure.Exporting.as_view(), name="export"),
+    path("export/<id>", erasure.ExportFile.as_view(), name="export-file"),
+    path("erase", erasure.Erase.as_view(), name="erase"),
+    path("receipts/<id>/<secret>", erasure.Receipt.as_view(), name="receipt"),
+    path("receipts/<id>/<secret>/file", erasure.ReceiptFile.as_view(), name="receipt-file"),
     path("pause", pause.Pause.as_view(), name="pause"),
     path("resume", pause.Resume.as_view(), name="resume"),
 ]

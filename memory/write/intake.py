@@ -7,17 +7,21 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from accounts.callers import Caller, Right
+from accounts.models import Principal
 from accounts.principals import changing, tidy_by
 from audit import log as audit
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.language.secrets import mask
+from memory.lifecycle.erasure import erased_at
+from memory.lifecycle.tombstones import conversation_deleted_at
 from memory.models import Turn
 from memory.models.turns import TEXT_LIFETIME
 from memory.recall.budget import count_tokens
 from memory.write.borrowed.copies import Sources
 from memory.write.borrowed.screen import Borrowing, note_borrowing, without
-from tenancy.errors import Invalid
+from tenancy.errors import Erasing, Invalid
+from tenancy.scope import owner_scope
 
 ROLES = ("user", "assistant", "system", "developer", "tool", "retrieved")
 
@@ -45,6 +49,8 @@ def receive_turn(
     masked = _without_copies(whole, messages)
     received, counted = sum(count_tokens(message.text) for message in messages), sum(map(count_tokens, own))
 
+    if occurred_at is not None and (erased := erased_at(caller.principal_id)) and occurred_at <= erased:
+        return _refuse_as_erased(caller, turn_id, scope, occurred_at)
     with changing(caller) as profile:
         if earlier := Turn.objects.defer("user_messages").filter(turn_id=turn_id).first():
             if caller.scope not in (None, earlier.scope):
@@ -52,6 +58,9 @@ def receive_turn(
             return earlier
         paused = profile.is_paused or (occurred_at is not None and profile.was_paused_at(occurred_at))
         skipped = "temporary" if temporary else "paused" if paused else ""
+        deleted = occurred_at and conversation_deleted_at(profile, conversation_id, scope)
+        if occurred_at and deleted and occurred_at <= deleted:
+            skipped = "forgotten"
         status = Turn.Status.SKIPPED if skipped else Turn.Status.QUEUED if masked else Turn.Status.DONE
         turn = Turn.objects.create(
             turn_id=turn_id,
@@ -90,3 +99,31 @@ def _without_copies(own: list[str], messages: Sequence[Message]) -> list[str]:
     documents += [message.text for message in messages[:spoke] if message.role == "tool"]
     sources = Sources(documents, (message.text for message in messages[spoke:] if message.role == "tool"))
     return [without(text, sources.copied_into(text)) for text in own]
+
+
+def _refuse_as_erased(caller: Caller, turn_id: str, scope: str | None, occurred_at: datetime) -> Turn:
+    """An old turn doesn't make its person known again. Its id stays, so the sender can read its fate."""
+    with owner_scope(caller.principal_id):
+        if Principal.objects.filter(id=caller.principal_id, erasing=True).exists():
+            raise Erasing
+        turn, created = Turn.objects.get_or_create(
+            turn_id=turn_id,
+            defaults={
+                "scope": scope,
+                "occurred_at": occurred_at,
+                "status": Turn.Status.SKIPPED,
+                "tokens_received": 0,
+                "tokens_counted": 0,
+                "actor_kind": caller.actor.kind,
+                "actor_id": caller.actor.id,
+            },
+        )
+        if created:
+            audit.record(
+                MemoryEvent.TURN_SKIPPED,
+                actor=caller.actor,
+                principal=caller.principal_id,
+                subject=turn.id,
+                reason="erased",
+            )
+    return turn

@@ -97,10 +97,12 @@ def test_three_memories_are_found_among_five_thousand_like_them(owner, colleague
 
 
 # A conversation's id is the caller's own, and deleting one always answers 204.
+# tests/forgetting asks for other people's receipts and exports.
 ROUTES_WITH_AN_ID = [
     (method.upper(), str(route.pattern))
     for route in urlpatterns
-    if "<" in str(route.pattern) and not str(route.pattern).startswith(("admin/", "conversations/"))
+    if "<" in str(route.pattern)
+    and not str(route.pattern).startswith(("admin/", "conversations/", "erasures/", "exports/"))
     for method in route.callback.view_class.http_method_names
     if hasattr(route.callback.view_class, method)
 ]

@@ -1,0 +1,1 @@
+"""Looking for a word in everything that the product stores."""

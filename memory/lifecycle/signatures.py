@@ -1,0 +1,40 @@
+"""Ed25519 signatures on receipts. Checking one needs only the receipt and the published key."""
+
+import base64
+import json
+from typing import Any
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from django.utils.crypto import salted_hmac
+
+ALGORITHM = "Ed25519"
+
+
+def _private_key() -> Ed25519PrivateKey:
+    """Derived from the secret key, so that neither the database nor a backup of it can sign."""
+    return Ed25519PrivateKey.from_private_bytes(salted_hmac("receipt-key", "", algorithm="sha256").digest())
+
+
+def public_key() -> str:
+    """In hex, which can't start with a hyphen and be taken for an option."""
+    return _private_key().public_key().public_bytes_raw().hex()
+
+
+def _signed_bytes(receipt: dict[str, Any]) -> bytes:
+    content = {name: value for name, value in receipt.items() if name != "signature"}
+    return json.dumps(content, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def sign(receipt: dict[str, Any]) -> dict[str, Any]:
+    value = base64.b64encode(_private_key().sign(_signed_bytes(receipt))).decode()
+    return {**receipt, "signature": {"algorithm": ALGORITHM, "key": public_key(), "value": value}}
+
+
+def is_signed_by(receipt: dict[str, Any], key: Ed25519PublicKey) -> bool:
+    """The key named inside the receipt proves nothing, so the caller brings one that they trust."""
+    try:
+        key.verify(base64.b64decode(receipt["signature"]["value"], validate=True), _signed_bytes(receipt))
+    except (InvalidSignature, KeyError, TypeError, ValueError):
+        return False
+    return True

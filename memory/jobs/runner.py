@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
@@ -24,7 +25,7 @@ from tenancy.actor import Actor
 logger = logging.getLogger(__name__)
 
 # Handlers are idempotent, so a job that outlasts its lease is only done twice.
-LEASE = timedelta(seconds=30)
+LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 MAX_ATTEMPTS = 6
 
 

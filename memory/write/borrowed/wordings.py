@@ -41,8 +41,9 @@ class _Windows:
         self._shifts = np.full(len(words), _INVERSE, dtype=np.uint64).cumprod()
 
     def hashes(self, length: int) -> NDArray[np.uint64]:
-        sums: NDArray[np.uint64] = self._sums[length:] - self._sums[:-length]
-        return (sums * self._shifts[: len(sums)]).astype(np.uint64)
+        sums = self._sums[length:] - self._sums[:-length]
+        hashes: NDArray[np.uint64] = sums * self._shifts[: len(sums)]
+        return hashes
 
 
 def _sieve(hashes: NDArray[np.uint64]) -> NDArray[np.int64]:

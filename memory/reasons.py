@@ -17,6 +17,7 @@ class Reason(models.TextChoices):
     NO_EVIDENCE = "no_evidence", "It could not be found in the person's own words."
     LOW_QUALITY = "low_quality", "It says nothing lasting."
     LOW_CONFIDENCE = "low_confidence", "It was too uncertain."
+    TOO_LONG = "too_long", "It is longer than a memory may be."
     DUPLICATE = "duplicate", "It is already remembered."
     FORGOTTEN = "forgotten", "It was deleted before."
     RATE_LIMITED = "rate_limited", "Too much was inferred from one conversation in an hour."

@@ -37,19 +37,28 @@ class OnnxEmbedder:
 
     def embed(self, text: str) -> Vector:
         """Within one owner scope or `memoising` block, a text is embedded once. The vector is read-only."""
+        return self._encoded(text)[0]
+
+    def token_states(self, text: str) -> Vector:
+        """One row a token, the opening and closing marks included. `embed` is their mean."""
+        return self._encoded(text)[1]
+
+    def _encoded(self, text: str) -> tuple[Vector, Vector]:
         kept, key = memo(), (self, text)
         if key not in kept:
-            kept[key] = self._embed(text)
-            kept[key].flags.writeable = False
-        vector: Vector = kept[key]
-        return vector
+            states = self._run(text)
+            mean = states.mean(axis=0)
+            kept[key] = (mean / np.float32(np.linalg.norm(mean)), states)
+            kept[key][0].flags.writeable = False
+        encoded: tuple[Vector, Vector] = kept[key]
+        return encoded
 
-    def _embed(self, text: str) -> Vector:
+    def _run(self, text: str) -> Vector:
         """One text at a time: int8 scales are chosen per batch, so a batch would change each vector."""
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean: Vector = self._session.run(None, inputs)[0][0].mean(axis=0)
-        return mean / np.float32(np.linalg.norm(mean))
+        states: Vector = self._session.run(None, inputs)[0][0]
+        return states
 
 
 @cache

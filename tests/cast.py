@@ -12,6 +12,8 @@ from accounts.credentials import create_admin_key, create_service_key, create_to
 from accounts.models import Role
 from accounts.organisations import ensure_organisation
 from memory.jobs import runner
+from memory.lifecycle.canary.needles import Needles
+from memory.lifecycle.canary.tables import sweep_tables, tables_of
 from memory.models import Job
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
@@ -28,13 +30,7 @@ def run_jobs():
 def tables_holding(word):
     """Where a word is stored, as the role that sees every row finds it."""
     admin = connections["admin"]
-    found = set()
-    with admin.cursor() as cursor:
-        for table in admin.introspection.table_names():
-            cursor.execute(f'SELECT 1 FROM "{table}" AS r WHERE r::text ILIKE %s LIMIT 1', [f"%{word}%"])
-            if cursor.fetchone():
-                found.add(table)
-    return found
+    return {hit.store for hit in sweep_tables(admin, Needles([word]), tables_of(admin))}
 
 
 class Api:

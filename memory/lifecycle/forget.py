@@ -70,7 +70,7 @@ def bury_proposal(proposal: Proposal, *, actor: Actor) -> Tombstone:
 
 
 def _marks(texts: Iterable[str], evidence: QuerySet[Evidence], source: str) -> set[bytes]:
-    profile, by_model = Profile.objects.get(), source == Source.MODEL_PROPOSED
+    profile, by_model = Profile.objects.get(), source != Source.USER_EXPLICIT
     marks = {mark for text in texts for mark in marks_of_text(profile, text, by_model=by_model)}
     for wording, quote in evidence.values_list("fingerprint", "quote"):
         marks |= {bytes(wording), *marks_of_quote(profile, quote)}

@@ -37,7 +37,9 @@ _EMPTY = frozenset(
     currently now also really still presently says said states stated mentions mentioned""".split()  # noqa: SIM905
 )
 _PLURAL = re.compile(r"(?<=\w\w)(?:ies|y|es|e|(?<!s)s)$")
-_NAME_FIRST = re.compile(rf"(?!(?i:{_SUBJECTS})\b)[A-Z]\w+(?: [A-Z]\w+)?(?=['’]s | (?:is|has|[a-z]+s) )")
+_STAND_FOR_MANY = {_PLURAL.sub("", word) for _, word in _SAME}
+_SELF = re.compile(r"\b(?:i|me|my|we|our|user)\b", re.IGNORECASE)
+_NAME_FIRST = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)?(?=['’]s | (?:is|has|[a-z]+s) )")
 
 
 def pieces_of(text: str) -> list[str]:
@@ -61,7 +63,13 @@ def gist_of(text: str) -> str:
     return " ".join(words_of(text))
 
 
+def telling_word(text: str) -> str | None:
+    """The start of a word that every wording with this gist has, by which to find them."""
+    return max((word for word in words_of(text) if word not in _STAND_FOR_MANY), key=len, default=None)
+
+
 def without_name(text: str) -> str:
     """Models that know the person's name write "Ada lives in Lisbon"."""
     name = _NAME_FIRST.match(text)
-    return f"User{text[name.end() :]}" if name else text
+    # In "Ruby is the user's favourite language" the first word is not who it is about.
+    return f"User{text[name.end() :]}" if name and not _SELF.search(text) else text

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 
 from django.db.models import Q, QuerySet
 
-from memory.lifecycle.gists import clauses_of, gist_of, pieces_of, words_of
+from memory.lifecycle.gists import clauses_of, gist_of, pieces_of, telling_word, words_of
 from memory.models import Evidence
 
 GAP = "[…]"
@@ -52,9 +52,8 @@ def redact_survivors(texts: Collection[str], own: QuerySet[Evidence]) -> None:
     gists = {gist_of(clause) for clause in clauses} - {""}
 
     nearby = Q(turn_id__in=turns)
-    for clause in clauses:
-        for word in sorted(words_of(clause), key=len)[-2:]:
-            nearby |= Q(quote__icontains=word)
+    for word in filter(None, map(telling_word, clauses)):
+        nearby |= Q(quote__icontains=word)
     others = Evidence.objects.filter(nearby).exclude(quote="").exclude(id__in=own.values("id"))
     for evidence_id, turn_id, quote, *backed in others.values_list(
         "id", "turn_id", "quote", "memory__text", "proposal__text"

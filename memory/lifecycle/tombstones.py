@@ -68,7 +68,7 @@ def screen(profile: Profile, candidate: Candidate) -> tuple[Candidate, datetime 
     provenance = candidate.provenance
     # A model words a fact anew each time, but quotes the same clause.
     own = marks_of_quote(profile, candidate.quote) | marks_of_text(
-        profile, candidate.text, by_model=candidate.source == Source.MODEL_PROPOSED
+        profile, candidate.text, by_model=candidate.source != Source.USER_EXPLICIT
     )
     quoted = {_gist_mark(profile, gist): gist for gist in map(gist_of, clauses_of(candidate.quote))}
     places = _conversation_marks(profile, provenance.conversation_id, candidate.scope)

@@ -4,6 +4,9 @@ import pytest
 from django.utils import timezone
 
 from memory.lifecycle.gists import gist_of
+from memory.models import Conflict, Evidence, Memory
+from memory.write.chains import fold_into
+from memory.write.conflicts import open_conflict
 from tests.cast import reasons, run_jobs, tables_holding
 
 
@@ -43,6 +46,37 @@ def test_a_model_cannot_reword_a_forgotten_fact_back_in(owner, rewording):
 )
 def test_another_fact_has_another_gist(one, other):
     assert gist_of(one) != gist_of(other)
+
+
+def test_forgetting_one_favourite_does_not_refuse_the_next(owner):
+    owner.forget({"id": owner.propose({"text": "Python is the user's favourite language"})["accepted"][0]})
+    assert owner.propose({"text": "Ruby is the user's favourite language"})["accepted"]
+
+
+def test_merged_copies_and_conflicts_go_with_their_memory(owner):
+    kept, copy = owner.remember("I live in Quillford"), owner.remember("Quillford is my town")
+    owner.remember("I play the oboe")
+    with owner.scope():
+        rows = {memory.public_id: memory for memory in Memory.objects.all()}
+        fold_into(rows.pop(copy["id"]), rows[kept["id"]], actor=owner.caller.actor)
+        open_conflict(Conflict.Kind.CONTRADICTION, list(rows.values()), actor=owner.caller.actor)
+    owner.forget(kept)
+    owner.expect(404, "GET", f"/v1/memory/{copy['id']}")
+    assert owner.items("/v1/conflicts") == []
+    assert reasons(owner.propose({"text": "Quillford is the user's town"})) == ["forgotten"]
+    run_jobs()
+    assert tables_holding("Quillford") == set()
+
+
+def test_a_fact_leaves_a_quote_from_another_turn(owner):
+    memory = owner.remember("I live in Quillford.")
+    said = "I play the oboe and I live in Quillford."
+    owner.propose({"text": "User plays the oboe", "quote": said}, user_message=said)
+    with owner.scope():
+        # Grounding keeps only the clause when it can tell the two apart.
+        Evidence.objects.exclude(quote="").update(quote=said)
+    owner.forget(memory)
+    assert quotes(owner, with_word(owner, "oboe")) == ["I play the oboe and […]"]
 
 
 def test_a_queued_turn_brings_back_no_clause_of_a_forgotten_memory(owner):

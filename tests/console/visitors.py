@@ -1,12 +1,11 @@
 """Links into the console, and a client that uses pages as a browser with no JavaScript would."""
 
-from html.parser import HTMLParser
-
 from django.test import Client
 
 from accounts.links import create_user_link, url_of
 from accounts.models import User
 from accounts.organisations import create_user
+from tests.console.forms import fields_of
 
 HTMX = {"HX-Request": "true"}
 
@@ -22,33 +21,6 @@ def user_link(person, **account):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
-
-
-class Forms(HTMLParser):
-    """The fields of each form on a page, by the path that it posts to."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.by_action, self.textarea = {}, None
-        self.feed(html)
-
-    def handle_starttag(self, tag, attrs):
-        attrs = dict(attrs)
-        if tag == "form":
-            self.fields = self.by_action[attrs["action"].partition("?")[0]] = {}
-        elif tag == "input" and "name" in attrs and "form" not in attrs:
-            if "checked" in attrs or attrs.get("type") not in ("checkbox", "radio"):
-                self.fields[attrs["name"]] = attrs.get("value", "")
-        elif tag == "textarea":
-            self.textarea = attrs["name"]
-
-    def handle_data(self, data):
-        if self.textarea:
-            self.fields[self.textarea], self.textarea = data.removeprefix("\n"), None
-
-
-def fields_of(page, action):
-    return Forms(page.text).by_action[action]
 
 
 class Visitor(Client):

@@ -1,0 +1,62 @@
+"""Take the documentation's screenshots from a fresh demo. It needs Chromium on the PATH."""
+
+import re
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.harness.plugin import CHROMIUM_FLAGS
+from tests.harness.product import Product
+
+FOLDER = Path(__file__).parents[2] / "docs" / "screenshots"
+
+
+def tour(page):
+    """Stops at each picture, and yields its name."""
+    page.get_by_role("button", name="Continue").click()
+    page.wait_for_url("**/memories")
+    yield "memories"
+
+    page.get_by_role("link", name="I'm vegetarian", exact=True).click()
+    page.get_by_role("link", name="Edit").click()
+    page.get_by_label("Edit memory").fill("I'm vegetarian, but I eat fish when I travel")
+    page.get_by_role("button", name="Save", exact=True).click()
+    page.locator("ins").wait_for()
+    page.reload()
+    page.emulate_media(color_scheme="dark")
+    yield "memory"
+
+    page.emulate_media(color_scheme="light")
+    page.get_by_role("link", name="Inbox").click()
+    yield "inbox"
+
+    page.get_by_role("link", name="Try it").click()
+    for done, example in enumerate(("A secret", "Something sensitive", "Something lasting")):
+        page.get_by_role("button", name=example).click()
+        page.get_by_role("button", name="Send").click()
+        page.locator(".verdicts").nth(done).wait_for()
+    page.get_by_label("Your question").fill("What food should I cook tonight?")
+    page.get_by_role("button", name="Ask").click()
+    page.locator("#context").wait_for()
+    yield "try-it"
+
+
+def main():
+    product = Product()
+    try:
+        link = re.search(r"Employee.*\s+(\S+)", product.start("--demo").output)[1]
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+            page = browser.new_page(viewport={"width": 1280, "height": 800}, device_scale_factor=1.5)
+            page.goto(link)
+            for name in tour(page):
+                page.wait_for_load_state()
+                page.mouse.move(0, 0)
+                page.screenshot(path=FOLDER / f"{name}.png", animations="disabled")
+    finally:
+        product.close()
+
+
+if __name__ == "__main__":
+    main()

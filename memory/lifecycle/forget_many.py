@@ -10,7 +10,8 @@ from audit import log as audit
 from memory.access import visible_memories
 from memory.lifecycle.forget import bury
 
-LOT = 100
+# Small, because each purge job holds a worker while it waits for that lock.
+LOT = 25
 # The reason on each memory's own event.
 SELECTED = "selected"
 

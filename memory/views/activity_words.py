@@ -46,6 +46,13 @@ WORDS: dict[str, Words] = {
     MemoryEvent.PROPOSAL_DROPPED: Words("refused", "Dropped from the inbox unanswered", "clock"),
     MemoryEvent.TURN_SKIPPED: Words("refused", "A chat message was not read", "pause"),
     MemoryEvent.TURN_FAILED: Words("refused", "A chat message could not be read", "alert"),
+    MemoryEvent.TURN_BORROWED: Words("refused", "Part of a chat message was set aside", "blocked"),
+    MemoryEvent.EXPORT_REQUESTED: Words("used", "A copy of your data was requested", "forward"),
+    MemoryEvent.EXPORT_DOWNLOADED: Words("used", "A copy of your data was downloaded", "forward", "accent"),
+    MemoryEvent.ERASURE_REQUESTED: Words(
+        "forgotten", "Erasure of everything was requested", "delete", "danger"
+    ),
+    MemoryEvent.ERASED: Words("forgotten", "Erasure finished", "delete"),
     MemoryEvent.RECALLED: Words("used", "Given to your assistant", "forward", "accent"),
     MemoryEvent.FORGOTTEN: Words("forgotten", "Forgotten", "delete"),
     MemoryEvent.CONVERSATION_FORGOTTEN: Words("forgotten", "A conversation was forgotten", "delete"),
@@ -72,6 +79,9 @@ _FIELDS = {
     "sealed_scopes": "sealed projects",
 }
 _OTHER_REASONS = {
+    "echoed": "The app sent your own memories back as if you had typed them.",
+    "copied": "It was copied from a document or tool.",
+    "fenced": "It was marked as a document, not as your own words.",
     "temporary": "The chat was temporary.",
     "asked_in_turn": "You asked for it in a chat.",
 }

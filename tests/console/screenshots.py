@@ -47,7 +47,9 @@ def main():
     try:
         link = re.search(r"Employee.*\s+(\S+)", product.start("--demo").output)[1]
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+            browser = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
+            )
             page = browser.new_page(viewport={"width": 1280, "height": 800}, device_scale_factor=1.5)
             page.goto(link)
             for name in tour(page):

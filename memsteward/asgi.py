@@ -9,17 +9,18 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import get_resolver
 
-from memory.embedding.embedder import embedder
 from memsteward.bodies import with_whole_bodies
 from tenancy.roles import require_restricted_role
 
 
 def _prepare() -> None:
     """Fail before serving, and spare the first request the loading."""
+    from memory.recall.warm import warm_up  # Models can't be imported before Django is set up.
+
     require_restricted_role()
+    warm_up()
     connection.close()
     get_resolver().url_patterns  # noqa: B018
-    embedder()
 
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")

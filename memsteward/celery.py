@@ -7,7 +7,7 @@ from celery import Celery, bootsteps, signals
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
-from memory.embedding.embedder import embedder
+from memory.embedding.embedder import builtin_embedder
 from memsteward import heartbeat
 from tenancy.roles import require_restricted_role
 
@@ -52,9 +52,12 @@ def _keep_django_logging(**_: Any) -> None:
 
 
 @signals.worker_init.connect
-def _refuse_a_bypassing_role(**_: Any) -> None:
+def _refuse_a_wrong_role_or_embedder(**_: Any) -> None:
+    from memory.embedding.chosen import matching_choice  # Models can't be imported before Django is set up.
+
     try:
         require_restricted_role()
+        matching_choice()
     except ImproperlyConfigured as error:
         # Celery logs an ordinary exception from a receiver and carries on.
         raise SystemExit(str(error)) from None
@@ -65,4 +68,4 @@ def _refuse_a_bypassing_role(**_: Any) -> None:
 @signals.worker_process_init.connect
 def _load_the_model(**_: Any) -> None:
     """An ONNX session doesn't survive a fork."""
-    embedder()
+    builtin_embedder()

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from redis import RedisError
 
 from memory.embedding.download import ModelUnavailable
-from memory.embedding.embedder import embedder
+from memory.embedding.embedder import builtin_embedder
 from memsteward.heartbeat import worker_is_alive
 from memsteward.outage import watch
 from tenancy import redis
@@ -32,7 +32,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
         "database": not watch.database_is_down() and _passes(_query),
         "redis": _passes(redis.client().ping),
         "worker": _passes(worker_is_alive),
-        "model": _passes(embedder),
+        "model": _passes(builtin_embedder),
     }
     if not checks["database"]:
         watch.suspect()

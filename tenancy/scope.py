@@ -9,6 +9,10 @@ from uuid import UUID
 from django.db import connection, transaction
 
 OWNER_SETTING = "memsteward.owner"
+# A plan that was made while a table was small must still be right when it is large.
+_ONE_PLAN = (
+    "; SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off; SET LOCAL jit = off"
+)
 
 _owner: ContextVar[UUID | None] = ContextVar("owner", default=None)
 _memo: ContextVar[dict[Any, Any] | None] = ContextVar("memo", default=None)
@@ -42,8 +46,11 @@ def memoising() -> Iterator[None]:
 
 
 @contextmanager
-def owner_scope(owner_id: UUID) -> Iterator[None]:
-    """Open a transaction for one owner. Entering it again joins the same transaction."""
+def owner_scope(owner_id: UUID, *, prepared: bool = False) -> Iterator[None]:
+    """Open a transaction for one owner. Entering it again joins the same transaction.
+
+    `prepared` is for hand-written statements: each keeps one plan, and that plan goes by the owner's index.
+    """
     entered = _owner.get()
     if entered is not None:
         if entered != owner_id:
@@ -56,7 +63,7 @@ def owner_scope(owner_id: UUID) -> Iterator[None]:
     with memoising(), transaction.atomic(durable=True):
         with connection.cursor() as cursor:
             # SET takes no parameters, and Citus doesn't forward set_config(). Hex digits need no quoting.
-            cursor.execute(f"SET LOCAL {OWNER_SETTING} = '{owner_id.hex}'")
+            cursor.execute(f"SET LOCAL {OWNER_SETTING} = '{owner_id.hex}'{_ONE_PLAN if prepared else ''}")
         token = _owner.set(owner_id)
         try:
             yield

@@ -6,10 +6,11 @@ data must name the owner itself: nothing here adds it.
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 import psycopg
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from psycopg.adapt import Dumper
 
 M = TypeVar("M", bound=models.Model)
@@ -31,12 +32,13 @@ class _PackedDumper(Dumper):
 
 
 def run(sql: str, values: Mapping[str, Any] | Sequence[Any]) -> list[Row]:
-    connection.close_if_health_check_failed()
-    connection.ensure_connection()
-    raw: Any = psycopg.Cursor(connection.connection)
+    database = connections[DEFAULT_DB_ALIAS]
+    database.close_if_health_check_failed()
+    database.ensure_connection()
+    raw: Any = psycopg.Cursor(database.connection)
     raw.adapters.register_dumper(Packed, _PackedDumper)
     # Django's wrapper turns the driver's errors into its own, and lets tests count statements.
-    wrap = connection.make_debug_cursor if connection.queries_logged else connection.make_cursor
+    wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
     with wrap(raw) as cursor:
         cursor.execute(sql, values)
         return list(raw.fetchall()) if raw.rownumber is not None else []
@@ -66,4 +68,19 @@ class Columns(Generic[M]):
         values = list(row[: len(self)])
         for place, field, convert in self._converters:
             values[place] = convert(values[place], field, connection)
-        return self._model.from_db(connection.alias, self._names, values)
+        return self._model.from_db(DEFAULT_DB_ALIAS, self._names, values)
+
+
+def insert(row: models.Model) -> None:
+    """Like `save()` for a new row whose key is already set, with no signals."""
+    sql, fields = _insertion(type(row))
+    database = connections[DEFAULT_DB_ALIAS]
+    run(sql, [field.get_db_prep_save(field.pre_save(row, add=True), database) for field in fields])
+
+
+@cache
+def _insertion(model: type[models.Model]) -> tuple[str, list[models.Field]]:
+    fields = list(model._meta.concrete_fields)
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    places = ", ".join(f"%s::{field.db_type(connection)}" for field in fields)
+    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({places})', fields  # noqa: S608

@@ -6,9 +6,13 @@ from memory.api import requests, shapes
 from memory.api.base import PersonView
 from memory.recall.retrieve import retrieve
 
+# Validating keeps no state, and making a serializer copies every field.
+_RETRIEVAL = requests.Retrieval()
+
 
 class Retrieve(PersonView):
     needs = {"POST": Right.RECALL}
 
     def post(self, request: Request) -> Response:
-        return Response(shapes.recall_shape(retrieve(self.caller, **self.body(requests.Retrieval))))
+        recall = retrieve(self.caller, **_RETRIEVAL.run_validation(request.data))
+        return Response({**shapes.recall_shape(recall), "degraded": recall.degraded or None})

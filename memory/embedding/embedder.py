@@ -17,7 +17,7 @@ MAX_TOKENS = 128
 
 
 class OnnxEmbedder:
-    def __init__(self, files: ModelFiles) -> None:
+    def __init__(self, files: ModelFiles, *, pooling: str = "mean", max_tokens: int = MAX_TOKENS) -> None:
         # Some builds report usage to their maker unless told not to before they load.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
@@ -30,9 +30,13 @@ class OnnxEmbedder:
         self._session = onnxruntime.InferenceSession(
             str(files.onnx), options, providers=["CPUExecutionProvider"]
         )
+        self._inputs = {each.name for each in self._session.get_inputs()}
+        outputs = [each.name for each in self._session.get_outputs()]
+        self._output = ["sentence_embedding" if "sentence_embedding" in outputs else outputs[0]]
+        self._pooling = pooling
         tokenizer = tokenizers.Tokenizer.from_file(str(files.tokenizer))
         tokenizer.padding = None
-        tokenizer.truncation = tokenizers.Truncation(MAX_TOKENS)
+        tokenizer.truncation = tokenizers.Truncation(max_tokens)
         self._tokenizer = tokenizer.compile()
 
     def embed(self, text: str) -> Vector:
@@ -47,17 +51,23 @@ class OnnxEmbedder:
         kept, key = memo(), (self, text)
         if key not in kept:
             states = self._run(text)
-            mean = states.mean(axis=0)
-            kept[key] = (mean / np.float32(np.linalg.norm(mean)), states)
+            pooled = states[0] if self._pooling == "cls" else states.mean(axis=0)
+            kept[key] = (pooled / np.float32(np.linalg.norm(pooled)), states)
             kept[key][0].flags.writeable = False
         encoded: tuple[Vector, Vector] = kept[key]
         return encoded
+
+    def knows(self, word: str) -> bool:
+        """Whether the word is whole in the model's vocabulary, as everyday words and well-known names are."""
+        return self._tokenizer.token_to_id(word) is not None
 
     def _run(self, text: str) -> Vector:
         """One text at a time: int8 scales are chosen per batch, so a batch would change each vector."""
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        states: Vector = self._session.run(None, inputs)[0][0]
+        output = self._session.run(self._output, {name: inputs[name] for name in self._inputs})[0][0]
+        # A model that pools for itself gives one row.
+        states: Vector = np.atleast_2d(output)
         return states
 
 
@@ -65,8 +75,3 @@ class OnnxEmbedder:
 def builtin_embedder() -> OnnxEmbedder:
     """MiniLM, whatever search is set to use. Classifiers and thresholds are made for its vectors."""
     return OnnxEmbedder(model_files())
-
-
-def embedder() -> OnnxEmbedder:
-    """The embedder that search uses."""
-    return builtin_embedder()

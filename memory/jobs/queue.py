@@ -25,6 +25,7 @@ class TryLater(Exception):
 
 
 class JobKind(StrEnum):
+    EMBED = "embed"
     EXTRACT = "extract"
     PURGE = "purge"
     ERASE = "erase"
@@ -33,6 +34,7 @@ class JobKind(StrEnum):
 
 
 QUEUES: dict[str, str] = {
+    JobKind.EMBED: "upkeep",
     JobKind.EXTRACT: "turns",
     JobKind.PURGE: "deletions",
     JobKind.ERASE: "deletions",

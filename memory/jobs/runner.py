@@ -19,6 +19,7 @@ from memory.lifecycle.exports import build_export, fail_export
 from memory.lifecycle.forget import purge
 from memory.lifecycle.tidy import tidy
 from memory.models import Job
+from memory.recall.reindex import catch_up, leave_to_recall
 from memory.write.extraction import fail_turn, process_turn
 from tenancy.actor import Actor
 
@@ -35,6 +36,7 @@ class Handler(NamedTuple):
 
 
 HANDLERS: dict[str, Handler] = {
+    JobKind.EMBED: Handler(catch_up, give_up=leave_to_recall),
     JobKind.EXTRACT: Handler(process_turn, give_up=fail_turn),
     JobKind.PURGE: Handler(purge),
     JobKind.ERASE: Handler(continue_erasure),

@@ -4,40 +4,39 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
-from django.db.models import QuerySet
-
 from accounts.callers import Caller, Right
 from accounts.models import Profile
 from audit import log as audit
-from memory.access import with_turn_ids
-from memory.embedding.embedder import embedder
 from memory.events import MemoryEvent
-from memory.models import Memory, MemoryType, Trace
-from memory.recall.budget import count_tokens
-from memory.recall.rank import Ranked, rank
-from memory.recall.render import HEADING, line_of, render
-from memory.recall.search import recallable, scan
-from memory.recall.words import terms_of
+from memory.models import Memory, Trace
+from memory.recall.choose import Choice, Weighed
+from memory.recall.index import embed_later
+from memory.recall.query import Query, read_query
+from memory.recall.rank import rank
+from memory.recall.render import render
+from memory.recall.search import search_memories
+from memory.recall.serve import fetch_served, mark_used
+from memory.recall.shortlist import Bounds, Shortlist, shortlist
 from policies.policy import policy_of
 from tenancy.scope import owner_scope
+from tenancy.statements import Columns, insert, run
 
-# How many more than the limit are weighed, in case some are too long to fit.
-SPARE = 24
-MAX_STANDING = 50
+__all__ = ["Item", "Recall", "Weighed", "retrieve", "search_memories"]
+
+# How many more than the limit are weighed: the second scoring reorders them, and some won't fit.
+SPARE = 20
+# How often to look for shorter memories, when the best ones are all too long.
+MAX_LOOKS = 3
+MIN_LINE_TOKENS, BYTES_A_TOKEN = 8, 6
+
+_PROFILE = Columns(Profile, "p", without={"pauses"})
+_PROFILE_OF = f"SELECT {_PROFILE} FROM accounts_profile p WHERE owner_id = %s"  # noqa: S608
 
 
 class Item(NamedTuple):
     memory: Memory
     score: float
     reason: str
-
-
-class Weighed(NamedTuple):
-    """`outcome` is the reason it was served, or why not: `unrelated`, `over_limit` or `over_budget`."""
-
-    id: UUID
-    score: float
-    outcome: str
 
 
 @dataclass(slots=True)
@@ -47,6 +46,8 @@ class Recall:
     weighed: list[Weighed] = field(default_factory=list)
     context: str = ""
     tokens: int = 0
+    # Why the operator's embedder was not used, or not for every memory. Empty when all is well.
+    degraded: str = ""
 
 
 def retrieve(
@@ -60,17 +61,19 @@ def retrieve(
     scope: str | None = None,
     temporary: bool = False,
 ) -> Recall:
+    """Nothing is cached between recalls, so every change counts from its commit, in every process."""
     caller.require(Right.RECALL)
     scope = caller.within(scope)
-    vector, terms = embedder().embed(query), terms_of(query)
     recall = Recall()
-    with owner_scope(caller.principal_id):
-        profile = Profile.objects.first()
+    with owner_scope(caller.principal_id, prepared=True):
+        profile = next(map(_PROFILE.build, run(_PROFILE_OF, [caller.principal_id])), None)
         withheld = "temporary" if temporary else "paused" if profile and profile.is_paused else ""
         if profile is not None and not withheld:
-            memories = recallable(profile, policy_of(caller.organisation_id), scope)
-            _choose(recall, rank(scan(memories, vector, terms), terms), token_budget, limit)
-            Trace.objects.create(
+            # Only now is the query embedded: that of a paused or temporary chat goes to no endpoint.
+            _fill(recall, read_query(query), _bounds(caller, profile, scope), token_budget, limit)
+            if recall.degraded == "reembedding":
+                embed_later(caller.principal_id)
+            trace = Trace(
                 id=recall.trace_id,
                 conversation_id=conversation_id,
                 turn_id=turn_id,
@@ -78,10 +81,15 @@ def retrieve(
                 token_budget=token_budget,
                 tokens=recall.tokens,
                 served=[item.memory.id for item in recall.items],
-                candidates=[{**weighed._asdict(), "id": weighed.id.hex} for weighed in recall.weighed],
+                candidates=[
+                    {"id": key.hex, "score": score, "outcome": why} for key, score, why in recall.weighed
+                ],
+                degraded=recall.degraded,
                 actor_kind=caller.actor.kind,
                 actor_id=caller.actor.id,
             )
+            insert(trace)
+            mark_used([item.memory for item in recall.items])
         audit.record(
             MemoryEvent.RECALLED,
             actor=caller.actor,
@@ -93,50 +101,40 @@ def retrieve(
     return recall
 
 
-def search_memories(memories: QuerySet[Memory], query: str) -> list[UUID]:
-    """For a person looking through their own memories: the relevant ones, best first, with no trace."""
-    terms = terms_of(query)
-    return [
-        item.match.id for item in rank(scan(memories, embedder().embed(query), terms), terms) if item.relevant
+def _bounds(caller: Caller, profile: Profile, scope: str | None) -> Bounds:
+    policy = policy_of(caller.organisation_id)
+    blocked = [*policy.blocked_categories, *profile.blocked_categories]
+    return Bounds(scope, scope in profile.sealed_scopes, blocked)
+
+
+def _fill(recall: Recall, query: Query, bounds: Bounds, token_budget: int, limit: int) -> None:
+    found, choice = _choose(query, bounds, token_budget, limit)
+    memories = fetch_served({key: taken.ranked.match.version for key, taken in choice.taken.items()})
+    # One that changed since the scan is left out. That can only shorten the context.
+    served = [(memories[key], taken) for key, taken in choice.taken.items() if key in memories]
+    recall.items = [Item(memory, taken.ranked.score, taken.reason) for memory, taken in served]
+    recall.weighed = [
+        each for key, each in choice.weighed.items() if key in memories or key not in choice.taken
     ]
+    recall.context = render(taken.line for _, taken in served)
+    recall.tokens = choice.tokens_of(memories)
+    changing = "embedder_changed" if found.overtaken else "reembedding" if found.lagging else ""
+    recall.degraded = query.degraded or changing
 
 
-def _choose(recall: Recall, ranked: list[Ranked], token_budget: int, limit: int) -> None:
-    standing = [item for item in ranked if item.match.pinned or item.match.type == MemoryType.INSTRUCTION]
-    standing = sorted(standing, key=lambda item: not item.match.pinned)[:MAX_STANDING]
-    best = sorted(ranked, key=lambda item: not item.relevant)[: limit + SPARE]
-    ids = [item.match.id for item in standing + best]
-    memories = {memory.id: memory for memory in with_turn_ids(Memory.objects.filter(id__in=ids))}
-    outcomes: dict[UUID, Weighed] = {}
-    spent = count_tokens(HEADING)
-
-    def offer(item: Ranked, reason: str, ceiling: int) -> bool:
-        nonlocal spent
-        memory, score = memories.get(item.match.id), round(item.score, 4)
-        if memory is None:
-            return False
-        cost = count_tokens(line_of(memory.text))
-        fits = spent + cost <= ceiling
-        outcomes[memory.id] = Weighed(memory.id, score, reason if fits else "over_budget")
-        if fits:
-            spent += cost
-            recall.items.append(Item(memory, score, reason))
-        return fits
-
-    served = {
-        item.match.id
-        for item in standing
-        if offer(item, "pinned" if item.match.pinned else "instruction", token_budget // 3)
-    }
-    room = limit
-    for item in best:
-        if item.match.id in served:
-            continue
-        if item.relevant and room:
-            room -= offer(item, "relevant", token_budget)
-        else:
-            why = "over_limit" if item.relevant else "unrelated"
-            outcomes.setdefault(item.match.id, Weighed(item.match.id, round(item.score, 4), why))
-    recall.weighed = list(outcomes.values())
-    recall.context = render(line_of(item.memory.text) for item in recall.items)
-    recall.tokens = count_tokens(recall.context)
+def _choose(query: Query, bounds: Bounds, token_budget: int, limit: int) -> tuple[Shortlist, Choice]:
+    found = latest = shortlist(query, bounds, limit + SPARE)
+    looks = 1
+    while True:
+        ranked = rank(found.matches, query, found.corpus)
+        choice = Choice(ranked, found.conflicts, token_budget=token_budget, limit=limit)
+        too_long = [item.match for item in ranked if choice.weighed[item.match.id].outcome == "over_budget"]
+        crowded = len(too_long) > SPARE // 2 and latest.corpus.size > len(latest.matches)
+        left = token_budget - choice.spent
+        if not (crowded and choice.room and left >= MIN_LINE_TOKENS and looks < MAX_LOOKS):
+            return found, choice
+        shortest = min(len(match.text.encode()) for match in too_long)
+        latest = shortlist(query, bounds, limit + SPARE, max_bytes=min(shortest - 1, left * BYTES_A_TOKEN))
+        found.matches = list({match.id: match for match in found.matches + latest.matches}.values())
+        found.conflicts += latest.conflicts
+        looks += 1

@@ -66,11 +66,14 @@ def _first_run() -> None:
 def main() -> None:
     home = Home.from_environment()
     django.setup()
+    from memory.embedding.chosen import check_embedder  # Models can't be imported any earlier.
+
     with locked(home.lock("migrate")), closing_connections():
         if os.environ.get("DATABASE_ADMIN_URL"):
             _migrate(home)
         # Before the first run's link is made, since a replay ends all links.
         call_command("replay_ledger", if_behind=True, stdout=sys.stderr)
+        check_embedder()
         _first_run()
 
 

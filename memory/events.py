@@ -21,6 +21,7 @@ class MemoryEvent(StrEnum):
     RESTORED = "memory.restored"
     CONFLICT_OPENED = "conflict.opened"
     CONFLICT_RESOLVED = "conflict.resolved"
+    FORGET_ASKED = "turn.asked_to_forget"
     RECALLED = "memory.recalled"
     FORGOTTEN = "memory.forgotten"
     PURGED = "memory.purged"

@@ -22,7 +22,12 @@ class Page(NamedTuple, Generic[M]):
 
 
 def page_of(
-    rows: QuerySet[M], *, size: int, cursor: str | None = None, oldest_first: bool = False
+    rows: QuerySet[M],
+    *,
+    size: int,
+    cursor: str | None = None,
+    oldest_first: bool = False,
+    by: str = "created_at",
 ) -> Page[M]:
     sign, beyond = ("", "gt") if oldest_first else ("-", "lt")
     if cursor is not None:
@@ -30,10 +35,10 @@ def page_of(
         if parts is None:
             raise Invalid.field("cursor", "Use the link to the next page as it was given.")
         moment = _EPOCH + int(parts[1]) * _TICK
-        same_moment = Q(created_at=moment, **{f"id__{beyond}": UUID(parts[2])})
-        rows = rows.filter(Q(**{f"created_at__{beyond}": moment}) | same_moment)
-    items = list(rows.order_by(f"{sign}created_at", f"{sign}id")[: size + 1])
+        same_moment = Q(**{by: moment, f"id__{beyond}": UUID(parts[2])})
+        rows = rows.filter(Q(**{f"{by}__{beyond}": moment}) | same_moment)
+    items = list(rows.order_by(f"{sign}{by}", f"{sign}id")[: size + 1])
     if len(items) <= size:
         return Page(items, None)
     last: Any = items[size - 1]
-    return Page(items[:size], f"{(last.created_at - _EPOCH) // _TICK}_{last.id.hex}")
+    return Page(items[:size], f"{(getattr(last, by) - _EPOCH) // _TICK}_{last.id.hex}")

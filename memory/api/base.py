@@ -115,12 +115,19 @@ class PersonView(KeyedView):
         return Response(body)
 
     def read_list(
-        self, rows: Callable[[], QuerySet[M]], shape: Callable[[M], Shape], *, oldest_first: bool = False
+        self,
+        rows: Callable[[], QuerySet[M]],
+        shape: Callable[[M], Shape],
+        *,
+        oldest_first: bool = False,
+        by: str = "created_at",
     ) -> Response:
         asked = self.query(PageQuery)
 
         def listing() -> Shape:
-            page = page_of(rows(), size=asked["limit"], cursor=asked["cursor"], oldest_first=oldest_first)
+            page = page_of(
+                rows(), size=asked["limit"], cursor=asked["cursor"], oldest_first=oldest_first, by=by
+            )
             return {
                 "items": [shape(row) for row in page.items],
                 "next": page.cursor and self._url_at(page.cursor),

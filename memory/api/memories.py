@@ -14,6 +14,7 @@ from memory.lifecycle.forget import forget
 from memory.models import Memory
 from memory.models.memories import has_status
 from memory.write.explicit import MemoryChange, edit, remember
+from memory.write.history import history_of
 from tenancy.ids import parse_id
 
 
@@ -70,7 +71,10 @@ class History(OneMemoryView):
 
     def get(self, request: Request, id: str) -> Response:
         return self.read_list(
-            lambda: access.versions_of(self.caller, self.memory_id), shapes.version_shape, oldest_first=True
+            lambda: history_of(self.caller, self.memory_id),
+            shapes.history_shape,
+            oldest_first=True,
+            by="place",
         )
 
 

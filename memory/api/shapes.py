@@ -33,6 +33,12 @@ def version_shape(version: Version) -> Shape:
     return {"version": version.number, **_pick(version, *_CONTENT), "actor": version.actor_kind}
 
 
+def history_shape(version: Version) -> Shape:
+    """The version must come from `history_of`."""
+    memory_id = public_id(Memory.PREFIX, version.memory_id)
+    return {"memory_id": memory_id, **version_shape(version), **_pick(version, "superseded_at")}
+
+
 def evidence_shape(evidence: Evidence) -> Shape:
     return {
         "id": evidence.public_id,

@@ -94,6 +94,8 @@ class Memory(Content):
     superseded_at = models.DateTimeField(null=True)
     # Set as well when this is only another wording of that memory. Such a copy is forgotten with it.
     merged_into = OwnedForeignKey("self", null=True, related_name="copies")
+    # A code such as `home` if it gives the owner's one value for something, so that its rivals can be found.
+    attribute = models.CharField(max_length=16, default="", db_default="")
     # Null until the curator has compared it, as it now stands, with the owner's other memories.
     curated_at = models.DateTimeField(null=True)
     # Always the built-in model's, so that recall has a vector whatever becomes of another embedder.
@@ -116,6 +118,9 @@ class Memory(Content):
         indexes = (
             models.Index(fields=["owner_id", "created_at", "id"], name="memory_by_age"),
             models.Index(fields=["owner_id", "fingerprint"], name="memory_by_fingerprint"),
+            models.Index(
+                fields=["owner_id", "attribute"], name="memory_by_attribute", condition=~Q(attribute="")
+            ),
             models.Index(
                 fields=["owner_id", "superseded_by"],
                 name="memory_by_successor",

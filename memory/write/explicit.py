@@ -9,12 +9,15 @@ from accounts.callers import Caller, Right
 from accounts.principals import changing
 from memory.access import access_memory
 from memory.events import MemoryEvent
-from memory.models import Evidence, Memory, Source, Status
+from memory.models import Conflict, Evidence, Memory, Source, Status
 from memory.reasons import Reason
+from memory.write import chains
 from memory.write.candidates import Candidate, Grounding, Outcome, Provenance, Result
 from memory.write.desk import Desk
 from memory.write.gate import Verdict
-from memory.write.store import find_twin, hold, write
+from memory.write.reconcile import reconcile
+from memory.write.repeats import find_twin
+from memory.write.store import hold, write
 from memory.write.versions import save_version, set_text
 from tenancy.actor import ActorKind
 from tenancy.errors import Stale
@@ -90,6 +93,11 @@ def revise(desk: Desk, memory: Memory, wanted: Candidate) -> Outcome:
     if judged is not None and judged.decision.verdict == Verdict.WAIT:
         return hold(desk, judged, edits=memory)
 
+    if "scope" in changed:
+        chains.unlink(memory)
+    elif judged is not None:
+        # Whatever was asked or answered was about the old words.
+        Conflict.objects.filter(members__contains=[memory.id]).delete()
     for name in changed:
         setattr(memory, name, getattr(wanted, name))
     memory.vouched = True
@@ -99,4 +107,6 @@ def revise(desk: Desk, memory: Memory, wanted: Candidate) -> Outcome:
         desk.add_evidence(judged, memory, Evidence.Outcome.EDITED)
     save_version(memory, desk.actor)
     desk.log(MemoryEvent.EDITED, wanted, memory.id, version=memory.version, fields=changed)
+    if {"text", "scope", "expires_at"} & set(changed):
+        reconcile(memory, actor=desk.actor, edited=True)
     return Outcome(Result.STORED, memory=memory)

@@ -19,6 +19,7 @@ from memory.write.desk import Desk
 from memory.write.extract import candidates_of
 from memory.write.llm.client import ModelFailed
 from memory.write.llm.extractor import model_candidates
+from memory.write.obey import commands_of, obey
 from memory.write.store import write
 from tenancy.actor import Actor, ActorKind
 from tenancy.scope import owner_scope
@@ -35,6 +36,7 @@ def process_turn(job: Job) -> None:
         screened = _leave_own_words(turn)
     # Outside the lock: a long message must not hold up its owner's pause or delete.
     candidates = [found for found in _extract(job, turn) if len(found.text) <= settings.MAX_TEXT_CHARS]
+    commands = commands_of(turn)
 
     with owner_scope(job.principal_id):
         profile = locked_profile()
@@ -45,6 +47,8 @@ def process_turn(job: Job) -> None:
             Desk(profile, Actor(ActorKind(turn.actor_kind), job.organisation_id, turn.actor_id)),
             Tally(),
         )
+        for outcome in obey(desk, turn, commands):
+            tally.add(outcome)
         if len(candidates) > settings.MAX_CANDIDATES:
             candidates.sort(key=lambda candidate: not candidate.explicit)
         for candidate in candidates[: settings.MAX_CANDIDATES]:

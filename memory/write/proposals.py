@@ -13,6 +13,7 @@ from memory.models import Evidence
 from memory.write.candidates import Outcome, Provenance
 from memory.write.desk import Desk
 from memory.write.explicit import direct_candidate, revise
+from memory.write.fingerprints import fingerprint
 from memory.write.store import write
 from tenancy.errors import Stale
 
@@ -41,7 +42,7 @@ def confirm(caller: Caller, proposal_id: UUID, *, text: str | None = None) -> Ou
             outcome = write(desk, replace(candidate, source=proposal.source, provenance=as_first_said))
         if outcome.memory is not None:
             evidence = Evidence.objects.filter(proposal=proposal)
-            if outcome.memory.fingerprint != proposal.fingerprint:
+            if fingerprint(profile, candidate.text) != proposal.fingerprint:
                 # What the person worded away must not stay behind in the quote.
                 evidence.update(quote="")
             evidence.update(memory=outcome.memory, proposal=None)

@@ -7,12 +7,14 @@ from django.utils import timezone
 
 from accounts.principals import tidy_by
 from memory.events import MemoryEvent
-from memory.models import Evidence, Memory, Proposal, Source, Status
+from memory.models import Conflict, Evidence, Memory, Proposal, Source, Status
 from memory.models.proposals import LIFETIME as PROPOSAL_LIFETIME
 from memory.reasons import Reason
 from memory.write.candidates import Candidate, Grounding, Outcome, Result
 from memory.write.desk import Desk, Judged
 from memory.write.gate import Verdict
+from memory.write.reconcile import reconcile
+from memory.write.repeats import home_of, was_corrected
 from memory.write.versions import save_version, set_text
 
 
@@ -21,19 +23,17 @@ def write(desk: Desk, candidate: Candidate) -> Outcome:
     verdict, reason, _ = judged.decision
     if verdict == Verdict.REFUSE and reason is not None:
         return desk.refuse(candidate, reason)
-    twin = find_twin(judged.fingerprint, candidate.scope)
+    twin = home_of(judged)
     # What is already remembered needs no second confirmation, but only the user's own words add to it.
     if twin is not None and (verdict == Verdict.STORE or twin.status == Status.ACTIVE):
         return _merge(desk, judged, twin) if candidate.from_user else desk.refuse(candidate, Reason.DUPLICATE)
+    if was_corrected(judged):
+        return desk.refuse(candidate, Reason.DUPLICATE)
     if _over_rate(candidate):
         return desk.refuse(candidate, Reason.RATE_LIMITED)
     if Memory.objects.count() >= settings.MAX_MEMORIES:
         return desk.refuse(candidate, Reason.STORE_FULL)
     return hold(desk, judged) if verdict == Verdict.WAIT else _create(desk, judged)
-
-
-def find_twin(fingerprint: bytes, scope: str | None) -> Memory | None:
-    return Memory.objects.filter(fingerprint=fingerprint, scope=scope, state=Status.ACTIVE).first()
 
 
 def _over_rate(candidate: Candidate) -> bool:
@@ -75,6 +75,9 @@ def _create(desk: Desk, judged: Judged) -> Outcome:
     desk.log(MemoryEvent.CREATED, candidate, memory.id)
     if candidate.explicit:
         _answer_waiting_twins(memory)
+    kept = reconcile(memory, actor=desk.actor)
+    if kept is not memory:
+        return Outcome(Result.MERGED, Reason.DUPLICATE, memory=kept)
     return Outcome(Result.STORED, memory=memory)
 
 
@@ -87,7 +90,7 @@ def _answer_waiting_twins(memory: Memory) -> None:
 
 
 def _merge(desk: Desk, judged: Judged, memory: Memory) -> Outcome:
-    candidate = judged.candidate
+    candidate, lapsed = judged.candidate, memory.status == Status.EXPIRED
     memory.vouched |= candidate.explicit
     memory.confidence = max(memory.confidence, judged.facts.confidence)
     memory.verified |= candidate.grounding != Grounding.UNCHECKED
@@ -104,6 +107,9 @@ def _merge(desk: Desk, judged: Judged, memory: Memory) -> Outcome:
         save_version(memory, desk.actor)
     _add_evidence_once(desk, judged, memory)
     desk.log(MemoryEvent.MERGED, candidate, memory.id)
+    # Saying it again, outright or later, can settle what was in doubt.
+    if lapsed or Conflict.objects.filter(members__contains=[memory.id], resolved_at=None).exists():
+        memory = reconcile(memory, actor=desk.actor)
     return Outcome(Result.MERGED, Reason.DUPLICATE, memory=memory)
 
 

@@ -152,7 +152,7 @@ class _Settling:
             if other.state != Status.ACTIVE:
                 continue
             first, second = sorted((memory, other), key=lambda each: each.created_at)
-            if claim_of(first.text).concepts < claim_of(second.text).concepts:
+            if len(claim_of(first.text).substance) < len(claim_of(second.text).substance):
                 first, second = second, first
             for kept, copy in ((first, second), (second, first)):
                 if self._may_absorb(kept, copy):

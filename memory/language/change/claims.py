@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memory.language.categories import FAMILY
 from memory.language.change.attributes import Setting, settings_of
-from memory.language.change.concepts import concept, concept_set, concepts
+from memory.language.change.concepts import LIGHT, concept, concept_set, concepts, plainly
 from memory.language.folding import either, fold
 from memory.language.grammar import first_person
 
@@ -29,7 +29,7 @@ _RELATIVE = re.compile(
 )
 _NOT_A_NAME = re.compile(
     either("""
-    always never please call keep use give answer reply respond write remember show format include explain
+    no always never please call keep use give answer reply respond write remember show format include explain
     avoid add be cite provide make put list skip stop start send prefer \\w+ing
     """)
 )
@@ -40,7 +40,10 @@ _NAMED = re.compile(
 _ADVERBS = _any_of("now currently just recently actually finally still officially also nowadays really")
 _THIRD_PERSON = {"is": "am", "has": "have", "lives": "live", "works": "work", "drives": "drive"}
 
-_NEGATION = _any_of("not no never hate[sd]? dislikes? detests? loathes? despises? avoids? nor non")
+_NEGATION = _any_of(r"""
+    not no never hate[sd]? dislikes? detests? loathes? despises? avoids? nor non without (?<=\w-)free
+    stay_away steer_clear off.limits
+""")
 _ENDING = _any_of(r"""
     no_longer any_?more quit stopped stop gave_up given_up gave_away sold left(?!.hand) used_to dropped
     cancell?ed ditched died passed_away broke_up split_up got_rid_of finished abandoned retired_from outgrew
@@ -68,7 +71,8 @@ _PLAN = _any_of(r"""
     maybe may(?=_[a-z]) wish dream moving next_(?:week|month|year) someday one_day
 """)
 _EVENT = re.compile(
-    r"(?:have )?(?:\w{2,}[^e]ed|went|bought|got|took|ran|saw|met|made|paid|gave|found|won|lost|had|left|sold)\b"
+    r"(?:have )?(?:\w{2,}[^e]ed|went|bought|got|took|ran|saw|met|made|paid|gave|found|won|lost|had"
+    r"|left|sold)\b"
 )
 _OCCASION = re.compile(
     r"\b(?:(?:at|for|in|on|during|after|before|with|every) (?:the |my |a )?(?P<when>"
@@ -117,6 +121,10 @@ class Claim:
         return frozenset(self.words)
 
     @property
+    def substance(self) -> frozenset[str]:
+        return self.concepts - LIGHT
+
+    @property
     def denies(self) -> bool:
         return self.negated or self.ended
 
@@ -158,7 +166,7 @@ def _occasions(folded: str) -> frozenset[str]:
 
 
 def claim_of(text: str) -> Claim:
-    whole = first_person(fold(_LONE_A.sub("letter-a", text)))
+    whole = plainly(first_person(fold(_LONE_A.sub("letter-a", text))))
     opener = _OPENER.match(whole)
     folded = whole[opener.end() :] if opener else whole
     subject, named, predicate, owned = _split(text, folded)
@@ -173,7 +181,7 @@ def claim_of(text: str) -> Claim:
         named=named,
         words=words,
         names=frozenset(capitalised.keys() & words.keys()),
-        numbers=frozenset(word for word in words if any(map(str.isdigit, word))),
+        numbers=frozenset(word for word in words if re.search(r"\d|^\W", word)),
         settings={setting.attribute: setting for setting in settings_of(predicate, owned=owned)},
         occasions=_occasions(folded),
         negated=negated,

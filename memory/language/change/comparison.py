@@ -4,24 +4,28 @@ Only rules on structure can say that one replaces the other. The classifier rais
 rewordings in which the rules find no difference of subject, name, number, time or sign.
 """
 
+import math
 import re
 from enum import Enum, auto
 
 from memory.language.change.attributes import REGIONS, Setting
 from memory.language.change.claims import Claim, without_ending
 from memory.language.change.classifier import odds
-from memory.language.change.concepts import concept_set
+from memory.language.change.concepts import LIGHT, concept_set
 from memory.language.change.features import Embed, Pair
 
 # A longer text holds many facts, and no one of them decides about the whole.
 MAX_CHARS = 400
 UNRELATED_BELOW = 0.15
-MERGE_FROM = 0.6
 ALIKE_FROM = 0.5
 DOUBT_FROM = 0.4
-MOST_UNMATCHED = 3
+MOST_UNEXPLAINED = 3
 
-_DIRECTED = re.compile(r"(?i)\b(?:to|over|than|from|not|never|instead|before|after|but|for|into)\b|n't")
+# The rules are written for English, and folding drops marks that are letters in other scripts.
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u2e80-\ud7ff]")
+_DIRECTED = re.compile(
+    r"(?i)\b(?:to|over|than|from|instead|before|after|but|for|into)\b|, not |'s \w+ (?!is)"
+)
 _COMPARES = re.compile(r"(?i)\b(?:prefer|rather|than|instead|not)\b")
 _NUMBERED = re.compile(
     r"(?i)(?:#|\b(?:number|no\.|item|note|fact|memory|entry) )\d|[a-z]{3}[-_]?\d+\b|^(?!i'?m )\w{2,} \d"
@@ -30,12 +34,14 @@ _NUMBERED = re.compile(
 )
 # Each ties a person to a thing in its own way: living in Leeds isn't loving it.
 _TIES = concept_set("live like work study born raised visit play watch speak learn teach read write buy")
+_OWNED = concept_set("dog cat car phone laptop mother father music food")
+_OF_ONESELF = re.compile(r"(?i)(?:i|we|my)\b")
 _FEELINGS = concept_set("like prefer")
 _NAMES = ("manager", "employer")
 _WHEN = concept_set("last week month year ago yesterday today finally now since")
 _IMPLIED = concept_set("like eat drink play take work")
 _LIMITS = concept_set(
-    "sometimes rarely seldom occasionally only except without before after want need half ex allergy afraid"
+    "sometimes rarely seldom occasionally only except before after need half ex allergy afraid"
 )
 _PLACES = ("city", "Paris", "Ohio", "Nairobi", "Osaka", "Utrecht", "Brazil", "Leeds", "Krakow")
 _NOT_PLACES = ("software", "Linux", "Python", "Google", "marketing", "night shifts", "Android", "Slack app")
@@ -52,6 +58,8 @@ class Relation(Enum):
 def compare(old: Claim, new: Claim, embed: Embed, *, thorough: bool = True) -> Relation:
     """Without `thorough` only the rules are asked, which seldom needs an embedding."""
     if max(len(old.text), len(new.text)) > MAX_CHARS or not (old.words and new.words):
+        return Relation.UNRELATED
+    if _OTHER_SCRIPT.search(old.text + new.text):
         return Relation.UNRELATED
     pair = Pair(old, new, embed)
     if not _same_people(pair):
@@ -91,7 +99,7 @@ def _is_clear(pair: Pair) -> bool:
 def _same_order(pair: Pair) -> bool:
     """Word order is free, except where it tells who does what to whom, or what is put above what."""
     old, new = pair.old, pair.new
-    kinds = [old.names | new.names | {old.subject, new.subject}, old.numbers]
+    kinds = [old.names | new.names | {claim.subject for claim in (old, new) if claim.named}, old.numbers]
     if _DIRECTED.search(old.text) and _DIRECTED.search(new.text):
         kinds.append(pair.shared - _FEELINGS)
     return all(
@@ -104,7 +112,7 @@ def _same_prepositions(pair: Pair) -> bool:
     """False if they differ in just one, and it may matter: "I run to work" and "I run at work"."""
     first, second = (claim.text.lower().rstrip(".").split() for claim in (pair.old, pair.new))
     swaps = [{one, other} for one, other in zip(first, second, strict=False) if one != other]
-    telling = {"to", "with", "by", "on", "as", "in", "at", "for", "his", "her", "my", "their", "your"}
+    telling = {"from", "to", "with", "by", "on", "as", "in", "at", "for", "his", "her", "my", "their", "your"}
     return not (
         len(first) == len(second) and len(swaps) == 1 and swaps[0] <= telling and swaps[0] != {"at", "for"}
     )
@@ -213,20 +221,50 @@ def _is_series(pair: Pair) -> bool:
 
 def _may_merge(pair: Pair) -> bool:
     old, new = pair.old, pair.new
-    exact = old.names | new.names | old.numbers | new.numbers | _LIMITS
-    # One word put in the place of another makes a second item of a list, however alike the two words are.
-    substituted = _shape(old.text, pair.dropped) == _shape(new.text, pair.gained)
+    names = old.names | new.names
+    # Naming the country as well as the town changes nothing.
+    exact = names - (REGIONS if names & pair.shared else set()) | old.numbers | new.numbers | _LIMITS
+    dropped, gained = old.concepts - pair.shared, new.concepts - pair.shared
     return (
         _same_stance(pair)
         and _same_order(pair)
-        and not (old.concepts ^ new.concepts) & exact
-        and not (pair.rivals or substituted or pair.other_occasions)
-        and not ((old.concepts - pair.shared) & _TIES and (new.concepts - pair.shared) & _TIES)
-        and bool(old.concepts & _FEELINGS) == bool(new.concepts & _FEELINGS)
-        and old.event == new.event
-        and max(len(pair.dropped), len(pair.gained)) <= MOST_UNMATCHED
-        and not (old.occasions - pair.shared or new.occasions - pair.shared)
+        and _same_prepositions(pair)
+        and not (dropped | gained) & exact
+        and not (
+            pair.rivals or (dropped & _TIES and gained & _TIES) or (dropped & _OWNED and gained & _OWNED)
+        )
+        and not (_TIES & {*list(old.words)[:1], *list(new.words)[:1]} - pair.shared and _one_only_has(pair))
+        and not any(_likes_only(one, other) for one, other in ((old, new), (new, old)))
+        and all(claim.occasions & pair.shared for claim in (old, new) if claim.occasions - LIGHT)
+        and not pair.other_occasions
+        and (old.event == new.event or not any(pair.unexplained))
     )
+
+
+def _one_only_has(pair: Pair) -> bool:
+    """Working with children isn't having them."""
+    having = [claim for claim in (pair.old, pair.new) if re.match(r"(?i)i (?:have|own) ", claim.text)]
+    return len(having) == 1 and having[0].concepts <= pair.shared
+
+
+def _likes_only(one: Claim, other: Claim) -> bool:
+    """Liking or wanting a dog isn't having one, though "I like short answers" does say "Keep answers short"."""
+    liked = "lik" in one.concepts and not other.concepts & _FEELINGS
+    return (liked or "want" in one.concepts - other.concepts) and bool(_OF_ONESELF.match(other.text))
+
+
+def _odds_needed(pair: Pair) -> float:
+    """The more that only one of them says, the surer the classifier has to be."""
+    dropped, gained = pair.unexplained
+    # One word put in the place of another makes a second item of a list, however alike the two words are.
+    in_one_frame = _shape(pair.old.text, pair.dropped) == _shape(pair.new.text, pair.gained)
+    if not dropped and not gained:
+        if in_one_frame and (pair.old.concepts ^ pair.new.concepts) - _IMPLIED - _FEELINGS:
+            return 0.85
+        return 0.18 if pair.shared - LIGHT else 0.5
+    if in_one_frame or len(dropped) + len(gained) > MOST_UNEXPLAINED:
+        return math.inf
+    return 0.65 if dropped and gained else 0.5
 
 
 def _shape(text: str, own_words: list[str]) -> list[str]:
@@ -238,7 +276,7 @@ def _shape(text: str, own_words: list[str]) -> list[str]:
 
 def _by_classifier(pair: Pair) -> Relation:
     chances = odds(pair)
-    if chances.duplicate >= MERGE_FROM and _may_merge(pair):
+    if chances.duplicate >= _odds_needed(pair) and _may_merge(pair):
         return Relation.SAME
     if chances.update >= DOUBT_FROM:
         return Relation.MAYBE_REPLACES

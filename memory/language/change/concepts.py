@@ -6,10 +6,10 @@ from memory.language.folding import either
 
 # Each line is one concept, named by its first word. `_` joins the words of a phrase.
 _SYNONYMS = """
-like love enjoy adore fan_of fan fond_of keen_on am_into am_really_into passionate_about lover enthusiast \
-    hate dislike detest loathe stand despise hobby
-prefer preference rather favor favour favorite go-to of_choice
-live reside based resident home_is
+like love enjoy adore fan_of fan fond_of keen_on am_into am_really_into passionate_about passion lover \
+    avid supporter enthusiast hate dislike detest loathe stand despise hobby
+prefer like_best like_most preference rather favor favour favorite go-to of_choice
+live reside based resident home_is located
 child kid children
 mother mom mum mommy mummy
 father dad daddy
@@ -19,7 +19,7 @@ manager boss supervisor report_to
 colleague coworker co-worker
 doctor physician gp
 lawyer attorney solicitor
-developer programmer dev coder software_engineer software_developer
+developer programmer engineer dev coder software_engineer software_developer
 teach teacher
 apartment flat
 bike bicycle cycle cycling biking
@@ -42,8 +42,11 @@ long detailed thorough in-depth lengthy elaborate verbose in_depth in_detail det
 casual informal relaxed
 bullet bullet_point bullet_points bulleted_list bulleted_lists bullet_list bullet_lists
 remote remotely from_home wfh
-learn study studying picking_up
-speak fluent fluently fluent_in
+learn study picking_up teaching_myself
+read reader
+write writer
+work employee employer employed
+speak speaker fluent fluently fluent_in
 native mother_tongue first_language native_language native_speaker
 every each per
 daily every_day each_day everyday every_single_day
@@ -56,6 +59,12 @@ alcohol booze alcoholic
 guitar guitarist
 piano pianist
 drum drummer
+bass bassist
+violin violinist
+analyst analysis
+accountant accounting
+meditate meditation
+dyslexia dyslexic
 spicy hot_and_spicy
 cilantro coriander
 aubergine eggplant
@@ -84,6 +93,16 @@ book novel
 fly flight plane
 vegetarian veggie
 spouse married_to
+born birth
+avoid stay_away_from steer_clear_of stay_off
+exercise work_out workout
+over than
+primary main
+photo photograph photography photographer picture
+vegan plant-based
+hypertension high_blood_pressure
+medicine medical
+pet pets
 """
 # They say nothing that the other words don't.
 _EMPTY = """
@@ -94,7 +113,8 @@ still also too always usually generally normally typically mostly mainly regular
 called named name call go goes use using used keep make give provide what who which when where whenever
 not no never nor any anymore longer ever all actually personally lot much huge strictly completely kind
 type person one's own old aged profession trade occupation living job suffer follow recently again these
-some thing things way well sure
+some something thing things way well sure fully entirely extremely primarily largely
+professionally presently definitely genuinely simply often frequently upcoming up out more most tend try there's stuff
 """
 _NUMBERS = {
     word: str(value)
@@ -148,7 +168,12 @@ monday tuesday wednesday thursday friday saturday sunday
 january february march april june july august september october november december
 daily weekly/week monthly/month
 """
-_TOKEN = re.compile(r"[^\W_]+(?:[-.@:/'_,][^\W_]+)*[+#%]*|[$€£]")
+# Signs stay: they tell -5 from 5, B from B-, and C from C++.
+_TOKEN = re.compile(
+    r"(?:(?<!\S)-(?=\d))?[^\W_]+(?:[-.@:/'_,][^\W_]+)*(?:[+#%]+|(?<=\b\w)-(?!\S))?"
+    r"|[^\w\s.,;:!?'\"()\[\]/&—-]"
+)
+_COUNTED = re.compile(rf"\b(\d+|{'|'.join(_NUMBERS)})-(?=(?:day|week|month|year|hour|minute|bed|person))")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed)$|(?<=[a-z]{2}[^sui])s$")
 _MERIDIEM = re.compile(r"(?<=\d)(?::00)? ?([ap])\.?m\b\.?")
 
@@ -171,9 +196,36 @@ _PADDING = re.compile(
     + either(r"""
     years?[\x20-]old years_of_age for_a_living (?:work|working|employed)_as these_days from_now_on
     going_forward at_the_moment right_now (?:big|great)(?=_fan) suffer_from want_you_to of_all_time
+    (?<=\w)-free non(?=-) (?<=birth_)year
     """)
     + r"\b"
 )
+
+
+# Set phrases whose words say nothing of what they mean.
+_IDIOMS = [
+    (re.compile(rf"\b(?:{pattern})(?=[.!]?$)"), meaning)
+    for pattern, meaning in (
+        (r"(?:do not|never) eat (?:any )?meat(?: or fish)?", "am vegetarian"),
+        (r"(?:do not|never) (?:eat|consume) (?:any )?animal products", "am vegan"),
+        (r"am (?:a )?teetotal(?:l?er)?|(?:do not|never) drink", "do not drink alcohol"),
+        (r"live (?:by myself|on my own)", "live alone"),
+        (r"can not (?:digest|tolerate) (lactose|gluten)", r"am \1 intolerant"),
+        (r"coffee with(?:out| no) (?:milk|cream)(?: or sugar)?", "coffee black"),
+        (r"\b, not (\w+)", r" over \1"),
+        (r"work for myself", "am self-employed"),
+        (r"am an only child", "have no siblings"),
+        (r"am an early (?:riser|bird)", "wake up early"),
+        (r"am a night owl", "stay up late"),
+        (r"am a homeowner|own (?:my|our) (?:own )?(?:house|home)", "am a homeowner"),
+    )
+]
+
+
+def plainly(folded: str) -> str:
+    for pattern, meaning in _IDIOMS:
+        folded = pattern.sub(meaning, folded)
+    return folded
 
 
 def concept(word: str) -> str:
@@ -185,7 +237,7 @@ def concept(word: str) -> str:
 
 def concepts(folded: str) -> dict[str, str]:
     """Each concept in order, with the word that stood for it."""
-    text = _PADDING.sub(" ", _MERIDIEM.sub(r" \1.m", folded))
+    text = _PADDING.sub(" ", _COUNTED.sub(r"\1 ", _MERIDIEM.sub(r" \1.m", folded)))
     words = _TOKEN.findall(_PHRASE.sub(lambda phrase: _PHRASES[phrase[0]], text))
     return {concept(word): word for word in words if word.removesuffix("'s") not in _EMPTY_WORDS}
 
@@ -194,6 +246,17 @@ def concept_set(words: str) -> frozenset[str]:
     return frozenset(map(concept, words.split()))
 
 
+# A rewording adds and drops these freely: verbs that their object implies, and names for a kind of thing.
+LIGHT = concept_set("""
+    like prefer eat drink take play work practice practise wear hold ride drive write read watch listen speak
+    put include format show pick choose run code program develop build stick follow stay come from consume
+    avoid without over better best primary every time day regular owner user player worker student people
+    food dish meal cuisine diet music genre band language system unit measurement mode theme app editor
+    operating tool sport activity instrument city town home place year money degree pet dog cat car phone
+    laptop computer answer explain style tone list text message commute travel fly trip reaction condition
+    diagnosed parent mother father free spare big fan favorite team company career
+    field professional live country originally routine part habit fiction book film version size sit see
+""")
 _GROUPS = [
     [concept_set(choice.replace("/", " ")) for choice in line.split()]
     for line in _CHOICES.strip().splitlines()

@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.language.change.claims import Claim
-from memory.language.change.concepts import concept_set, rival_choices
+from memory.language.change.concepts import LIGHT, concept_set, rival_choices
 
 Embed: TypeAlias = Callable[[str], NDArray[np.float32]]
 
 _MANY_VALUED = concept_set("like speak allergy play learn know visit collect afraid read watch listen grow")
 _MOST_WORDS = 4
+_SAME_ROOT = 5
+_SYNONYM_FROM = 0.8
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,22 @@ class Pair:
     @cached_property
     def gained(self) -> list[str]:
         return [word for concept, word in self.new.words.items() if concept not in self.shared]
+
+    @cached_property
+    def unexplained(self) -> tuple[list[str], list[str]]:
+        """For each side, the telling words for which the other has no form, part or synonym."""
+
+        def lacking(claim: Claim, other: Claim) -> list[str]:
+            own = [word for idea, word in claim.words.items() if idea not in self.shared | LIGHT]
+            theirs = [word for idea, word in other.words.items() if idea not in self.shared]
+            matched = [word for word in own[:_MOST_WORDS] if any(self._akin(word, each) for each in theirs)]
+            return [word for word in own if word not in matched]
+
+        return lacking(self.old, self.new), lacking(self.new, self.old)
+
+    def _akin(self, word: str, other: str) -> bool:
+        same_root = len(word) >= _SAME_ROOT and word[:_SAME_ROOT] == other[:_SAME_ROOT]
+        return self.likeness(word, other) >= (_SYNONYM_FROM - 0.25 if same_root else _SYNONYM_FROM)
 
     @cached_property
     def rivals(self) -> frozenset[str]:
@@ -84,6 +102,8 @@ def features(pair: Pair) -> dict[str, float]:
         "covers_shorter": len(shared) / sizes[0],
         "covers_longer": len(shared) / sizes[1],
         "covers_old": not pair.dropped,
+        "all_explained": bool(shared) and not any(pair.unexplained),
+        "both_unexplained": all(pair.unexplained),
         "swapped": swapped,
         "swap_likeness": swapped and pair.likeness(" ".join(pair.dropped), " ".join(pair.gained)) * 3,
         "least_support": min(pair.supports, default=0.6) * 4,

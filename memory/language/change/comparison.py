@@ -41,7 +41,7 @@ _NAMES = ("manager", "employer")
 _WHEN = concept_set("last week month year ago yesterday today finally now since")
 _IMPLIED = concept_set("like eat drink play take work")
 _LIMITS = concept_set(
-    "sometimes rarely seldom occasionally only except before after need half ex allergy afraid"
+    "sometimes rarely seldom occasionally only except before after need teach half ex allergy afraid"
 )
 _PLACES = ("city", "Paris", "Ohio", "Nairobi", "Osaka", "Utrecht", "Brazil", "Leeds", "Krakow")
 _NOT_PLACES = ("software", "Linux", "Python", "Google", "marketing", "night shifts", "Android", "Slack app")
@@ -248,7 +248,7 @@ def _one_only_has(pair: Pair) -> bool:
 
 
 def _likes_only(one: Claim, other: Claim) -> bool:
-    """Liking or wanting a dog isn't having one, though "I like short answers" does say "Keep answers short"."""
+    """Liking or wanting a dog isn't having one, but "I like short answers" says "Keep answers short"."""
     liked = "lik" in one.concepts and not other.concepts & _FEELINGS
     return (liked or "want" in one.concepts - other.concepts) and bool(_OF_ONESELF.match(other.text))
 

@@ -108,13 +108,13 @@ pet pets
 _EMPTY = """
 a an the i me my mine myself we us our ours you your it its this that these those there he she his her him
 they their them am is are was were be been being do does did have has had having got get of in on at to for
-as by with and or so very really quite pretty absolutely totally truly definitely just currently now nowadays
-still also too always usually generally normally typically mostly mainly regularly please can would should
-called named name call go goes use using used keep make give provide what who which when where whenever
-not no never nor any anymore longer ever all actually personally lot much huge strictly completely kind
-type person one's own old aged profession trade occupation living job suffer follow recently again these
-some something thing things way well sure fully entirely extremely primarily largely
-professionally presently definitely genuinely simply often frequently upcoming up out more most tend try there's stuff
+as by with and or so very really quite pretty absolutely totally truly definitely just currently now
+nowadays still also too always usually generally normally typically mostly mainly regularly please can would
+should called named name call go goes use using used keep make give provide what who which when where
+whenever not no never nor any anymore longer ever all actually personally lot much huge strictly completely
+kind type person one's own old aged profession trade occupation living job suffer follow recently again
+these some something thing things way well sure fully entirely extremely primarily largely professionally
+presently definitely genuinely simply often frequently upcoming up out more most tend try there's stuff
 """
 _NUMBERS = {
     word: str(value)

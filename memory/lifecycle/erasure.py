@@ -6,7 +6,7 @@ from operator import itemgetter
 from uuid import UUID, uuid4
 
 from django.conf import settings
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.callers import Caller, Right, Staff, check_user_id
@@ -182,7 +182,8 @@ def _finish(erasure: Erasure) -> None:
 
 def erased_at(principal_id: UUID) -> datetime | None:
     """Whatever the person said up to this time is refused."""
-    return Erasure.objects.filter(principal_id=principal_id).aggregate(at=Max("created_at"))["at"]
+    times = Erasure.objects.filter(principal_id=principal_id).values_list("created_at", flat=True)
+    return max(times, default=None)
 
 
 def access_erasure(caller: Caller, erasure_id: UUID) -> Erasure:

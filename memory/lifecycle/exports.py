@@ -18,7 +18,7 @@ from audit import log as audit
 from audit.models import Event
 from memory.access import access_export
 from memory.events import MemoryEvent
-from memory.jobs.queue import JobKind, enqueue
+from memory.jobs.queue import JobKind, enqueue, extend_lease
 from memory.lifecycle.files import EXPORTS, folder_of, remove_stale_exports
 from memory.lifecycle.stores import IDENTITY, STORES, Store
 from memory.models import Export, Job, Memory
@@ -27,6 +27,7 @@ from tenancy.errors import NotFound, Stale
 from tenancy.scope import owner_scope
 
 FORMAT, VERSION = "memsteward-export", 1
+BUILD_SECONDS = 120
 _NEVER_EXPORTED = (models.BinaryField, HalfVectorField, SparseVectorField)
 
 
@@ -52,6 +53,8 @@ def request_export(caller: Caller) -> Export:
 
 def build_export(job: Job) -> None:
     waiting = Export.objects.filter(id=job.subject_id, status=Export.Status.QUEUED)
+    if not extend_lease(job, BUILD_SECONDS):
+        return
     with TemporaryFile() as draft:
         with owner_scope(job.principal_id):
             if locked_profile() is None or not waiting.exists():
@@ -81,7 +84,7 @@ def fail_export(job: Job) -> None:
 def _document(owner_id: UUID) -> Iterator[bytes]:
     """One row a line, so that no export has to fit in memory."""
     yield orjson.dumps({"format": FORMAT, "version": VERSION, "exported_at": timezone.now()})[:-1]
-    sections = {
+    sections: dict[str, models.QuerySet] = {
         store.name: store.rows(owner_id).values(*_columns(store)).order_by(_age(store))
         for store in (IDENTITY, *STORES)
         if store.exported

@@ -69,7 +69,7 @@ def progress_of(erasure: Erasure) -> int:
 
 
 def _time(moment: datetime | None) -> str | None:
-    return moment and moment.astimezone(UTC).isoformat().replace("+00:00", "Z")
+    return moment.astimezone(UTC).isoformat().replace("+00:00", "Z") if moment else None
 
 
 def pass_for(erasure: Erasure) -> str:

@@ -1,5 +1,7 @@
 import io
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 import pytest
@@ -116,6 +118,30 @@ def test_only_a_new_write_makes_the_person_again_and_earlier_turns_stay_out(owne
     assert reasons(owner.propose({"text": "User lives in Quillford"}, turn_id="t1")) != []
     assert bytes(rows_of(owner)["settings"][0]["fingerprint_key"]) != old_key
     assert tables_holding("Quillford") == set() and owner.expect(200, "GET", path)["status"] == "done"
+
+
+def test_writes_that_race_an_erasure_leave_nothing(company, owner):
+    owner.remember("I like jazz")
+    started = threading.Barrier(4)
+
+    def keep_writing(number):
+        person = company.person("ada")
+        started.wait()
+        try:
+            for attempt in range(200):
+                status = person.post("/v1/memory", {"text": f"I own Quillboat {number}{attempt}"}).status_code
+                if status != 201:
+                    return status
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(3) as pool:
+        endings = pool.map(keep_writing, range(3))
+        started.wait()
+        erase(owner)
+    assert list(endings) == [409] * 3
+    run_jobs()
+    assert tables_holding("Quillboat") == set()
 
 
 def test_a_retry_does_not_erase_what_was_written_since(owner):

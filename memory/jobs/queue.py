@@ -25,6 +25,7 @@ class TryLater(Exception):
 
 
 class JobKind(StrEnum):
+    CURATE = "curate"
     EMBED = "embed"
     EXTRACT = "extract"
     PURGE = "purge"
@@ -34,6 +35,7 @@ class JobKind(StrEnum):
 
 
 QUEUES: dict[str, str] = {
+    JobKind.CURATE: "upkeep",
     JobKind.EMBED: "upkeep",
     JobKind.EXTRACT: "turns",
     JobKind.PURGE: "deletions",

@@ -20,6 +20,7 @@ from memory.lifecycle.forget import purge
 from memory.lifecycle.tidy import tidy
 from memory.models import Job
 from memory.recall.reindex import catch_up, leave_to_recall
+from memory.write.curate import curate
 from memory.write.extraction import fail_turn, process_turn
 from tenancy.actor import Actor
 
@@ -37,6 +38,7 @@ class Handler(NamedTuple):
 
 HANDLERS: dict[str, Handler] = {
     JobKind.EMBED: Handler(catch_up, give_up=leave_to_recall),
+    JobKind.CURATE: Handler(curate),
     JobKind.EXTRACT: Handler(process_turn, give_up=fail_turn),
     JobKind.PURGE: Handler(purge),
     JobKind.ERASE: Handler(continue_erasure),

@@ -67,14 +67,16 @@ def _comparable(memory: Memory) -> QuerySet[Memory]:
     return Memory.objects.filter(standing, scope=memory.scope).exclude(id=memory.id)
 
 
+def _latest(pool: QuerySet[Memory], count: int) -> QuerySet[Memory]:
+    since = Memory.stored.order_by("-created_at").values_list("created_at", flat=True)[count : count + 1]
+    return pool.filter(created_at__gt=since[0]) if since else pool
+
+
 def _candidates(memory: Memory, reach: Reach) -> list[Memory]:
     pool = _comparable(memory)
-    recent = pool
-    if reach.among_latest is not None:
-        ages = Memory.stored.order_by("-created_at").values_list("created_at", flat=True)
-        if since := ages[reach.among_latest : reach.among_latest + 1]:
-            recent = pool.filter(created_at__gt=since[0])
-    found = neighbours(recent, memory, reach.nearest)
+    found = neighbours(
+        _latest(pool, reach.among_latest) if reach.among_latest else pool, memory, reach.nearest
+    )
     if memory.attribute:
         # "I moved to Oslo" is nearer to every note on Oslo than to "I live in Porto".
         alike = pool.filter(attribute=memory.attribute).order_by("state", "-stated_at")

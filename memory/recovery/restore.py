@@ -18,6 +18,9 @@ from ledger.models import Entry
 from memory.recovery.archive import Manifest, read_rows, read_table
 from memory.recovery.schema import admin_connection, raw_cursor, tables_after
 
+# Connections that were just closed take a moment to go.
+PATIENCE_SECONDS = 3.0
+
 _SERVING = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
 _FOREIGN_KEYS = """SELECT relname, conname, pg_get_constraintdef(pg_constraint.oid)
     FROM pg_constraint JOIN pg_class ON pg_class.oid = conrelid
@@ -35,11 +38,12 @@ def require_stopped() -> None:
     connection.close_pool()  # type: ignore[attr-defined]
     name = connection.settings_dict["OPTIONS"]["application_name"]
     with admin_connection().cursor() as cursor:
-        for _ in range(20):  # Connections that were just closed take a moment to go.
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
             cursor.execute(_SERVING, [name])
             if cursor.fetchone() is None:
                 return
-            time.sleep(0.1)
+            time.sleep(0.02)
     raise CommandError("Memsteward is still connected to this database. Stop it on every machine first.")
 
 

@@ -49,9 +49,8 @@ def main() -> int:
     print("acknowledged: " + ", ".join(f"{count:,} {name}" for name, count in mix.done().items()))
     print(f"requests repeated: {sum(client.repeats for client in mix.clients):,}")
     print(", ".join(f"{name}: {count}" for name, count in broken.items()))
-    print(
-        f"503 while PostgreSQL is down: median {statistics.median(refusals):.0f} ms, slowest {max(refusals):.0f} ms"
-    )
+    median, slowest = statistics.median(refusals), max(refusals)
+    print(f"503 while PostgreSQL is down: median {median:.0f} ms, slowest {slowest:.0f} ms")
     for surprise in (surprise for client in mix.clients for surprise in client.surprises):
         print(surprise)
     return any(broken.values())

@@ -2,7 +2,7 @@ from enum import StrEnum
 
 
 class Kind(StrEnum):
-    """What a restore must not undo. Each kind has one function in `memory.recovery.replay.HANDLERS`."""
+    """What a restore must not undo. Each kind has one function in `memory.recovery.handlers`."""
 
     MEMORY_DELETED = "memory.deleted"
     PROPOSAL_DELETED = "proposal.deleted"
@@ -10,5 +10,4 @@ class Kind(StrEnum):
     PERSON_ERASED = "person.erased"
     PAUSE_CHANGED = "pause.changed"
     CREDENTIAL_REVOKED = "credential.revoked"
-    USER_ACTIVE_CHANGED = "user.active_changed"
     WEBHOOK_REMOVED = "webhook.removed"

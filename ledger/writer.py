@@ -85,6 +85,14 @@ def write_left_behind(*, older_than: timedelta = LEFT_BEHIND_AFTER) -> None:
         write_batch(own_ledger(), batch)
 
 
+def write_owed(principal_id: UUID) -> None:
+    """Before repeating an earlier answer: its change may have committed without reaching the ledger."""
+    for batch in set(
+        Entry.objects.filter(written=False, principal_id=principal_id).values_list("batch", flat=True)
+    ):
+        write_batch(own_ledger(), batch)
+
+
 def write_batch(ledger: Ledger, batch: str) -> None:
     rows = Entry.objects.filter(batch=batch)
     entries = list(rows.order_by("at"))
@@ -104,7 +112,7 @@ class _AfterCommit:
 
 def _batch_of_transaction() -> str:
     """One file a transaction, however many memories it deletes."""
-    for _, callback, _ in connection.run_on_commit:  # type: ignore[misc]
+    for _, callback, _ in connection.run_on_commit:
         if isinstance(callback, _AfterCommit):
             return callback.batch
     ledger = own_ledger()

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from accounts.callers import Caller
 from accounts.models import Profile
 from accounts.principals import locked_profile, tidy_by
+from ledger.writer import write_owed
 from memory.api.replies import Reply
 from memory.models import IdempotentReply
 from memory.models.idempotency import LIFETIME
@@ -77,5 +78,6 @@ def _replay(request: Request, caller: Caller, sender: bytes, asked: bytes) -> Re
         if bytes(earlier.request) != profile.fingerprint(asked):
             raise Refused("This Idempotency-Key was used for another request.", code="idempotency_mismatch")
         response = Reply(**earlier.reply).render(request, caller)
+    write_owed(caller.principal_id)
     response["Idempotent-Replayed"] = "true"
     return response

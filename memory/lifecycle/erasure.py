@@ -21,7 +21,7 @@ from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.files import remove_files_of
 from memory.lifecycle.stores import FILES_NAME, IDENTITY, SESSIONS, STORES, Store
 from memory.models import Erasure, Job
-from memory.webhooks.outbox import announce_erasure
+from memory.webhooks.outbox import announce_erasure, user_id_of
 from tenancy.actor import Actor
 from tenancy.errors import NotFound
 from tenancy.scope import owner_scope
@@ -33,11 +33,14 @@ SHIFT_SECONDS = 10.0
 
 def erase(caller: Caller, *, erasure_id: UUID | None = None) -> Erasure:
     caller.require(Right.ERASE)
-    return begin_erasure(caller.principal_id, actor=caller.actor, erasure_id=erasure_id)
+    return begin_erasure(
+        caller.principal_id, actor=caller.actor, erasure_id=erasure_id, user_id=caller.user_id
+    )
 
 
 def erase_as_admin(staff: Staff, user_id: str, *, erasure_id: UUID | None = None) -> Erasure:
-    return begin_erasure(_principal_id_of(staff, user_id), actor=staff.actor, erasure_id=erasure_id)
+    principal_id = _principal_id_of(staff, user_id)
+    return begin_erasure(principal_id, actor=staff.actor, erasure_id=erasure_id, user_id=user_id)
 
 
 def find_person(staff: Staff, user_id: str) -> Principal | None:
@@ -59,7 +62,12 @@ def holdings_of(caller: Caller) -> list[tuple[str, int]]:
 
 
 def begin_erasure(
-    principal_id: UUID, *, actor: Actor, erasure_id: UUID | None = None, at: datetime | None = None
+    principal_id: UUID,
+    *,
+    actor: Actor,
+    erasure_id: UUID | None = None,
+    at: datetime | None = None,
+    user_id: str | None = None,
 ) -> Erasure:
     """The one erasure path. While one runs, it is the answer. A retry gives its id, and a replay its time."""
     with owner_scope(principal_id):
@@ -67,7 +75,8 @@ def begin_erasure(
             earlier := Erasure.objects.filter(principal_id=principal_id, id=erasure_id).first()
         ):
             return earlier
-        user_id = Principal.objects.filter(id=principal_id).values_list("external_id", flat=True).first()
+        # Other systems may know someone who never wrote here.
+        user_id = user_id or user_id_of(principal_id)
         known = _shut_out(principal_id, actor.organisation_id)
         if running := _running(principal_id).first():
             return running

@@ -12,15 +12,18 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Organisation, SignInLink
+from accounts.principals import locked_profile
 from audit import log as audit
 from ledger import reader, writer
 from ledger.files import Ledger
 from ledger.models import Entry, Installation
 from memory.jobs import runner
 from memory.jobs.queue import QUEUES, JobKind
+from memory.lifecycle.files import EXPORTS, files_under, remove_stale_exports
 from memory.models import Job
 from memory.recovery.handlers import HANDLERS
 from tenancy.actor import Actor
+from tenancy.scope import owner_scope
 
 Say = Callable[[str], object]
 
@@ -93,6 +96,7 @@ def replay(say: Say, *, without_ledger: bool = False) -> None:
         if batch not in skipped:
             counts.update(_apply(reader.read_batch(ledger, batch)))
     _finish_deletions()
+    _remove_unknown_exports()
 
     for batch in skipped:
         ledger.set_aside(batch)
@@ -129,3 +133,11 @@ def _finish_deletions() -> None:
         for job in jobs:
             tried.add(job.id)
             runner.run(job.principal_id, job.id)
+
+
+def _remove_unknown_exports() -> None:
+    """One made after the backup has no row any more, so no deletion or expiry would ever reach it."""
+    for owner in {path.split("/")[1] for path in files_under(EXPORTS) if path.count("/") > 1}:
+        with owner_scope(UUID(owner)):
+            locked_profile()
+            remove_stale_exports()

@@ -57,12 +57,6 @@ def announce_erasure(erasure: Erasure, user_id: str | None) -> None:
         )
 
 
-def deliveries_of(erasure: Erasure) -> QuerySet[Delivery]:
-    """For the receipt."""
-    rows = Delivery.objects.filter(principal_id=erasure.principal_id, subject_id=erasure.id)
-    return rows.order_by("webhook__created_at")
-
-
 def user_id_of(principal_id: UUID) -> str | None:
     return Principal.objects.filter(id=principal_id).values_list("external_id", flat=True).first() or None
 
@@ -85,7 +79,7 @@ def add_delivery(
 
 
 def wake_on_commit() -> None:
-    if not any(callback is wake for _, callback, _ in connection.run_on_commit):  # type: ignore[misc]
+    if not any(callback is wake for _, callback, _ in connection.run_on_commit):
         transaction.on_commit(wake, robust=True)
 
 

@@ -1,4 +1,4 @@
-"""A steady mix of writes, turns and deletes against a real product, the faults to do to it, and the reckoning."""
+"""A steady mix of writes, turns and deletes on a real product, faults to do to it, and the reckoning."""
 
 import os
 import random

@@ -15,6 +15,7 @@ from django.utils import timezone
 from accounts.models import Role
 from memory.lifecycle.conversations import forget_conversation
 from memory.lifecycle.erasure import erase
+from memory.lifecycle.receipts import receipt_of
 from memory.models import Delivery
 from memory.webhooks import post, sender
 from tests.cast import run_jobs, tables_holding
@@ -55,6 +56,8 @@ def test_deletions_arrive_signed_and_name_the_person_without_any_text(company, o
     assert tables_holding("quentin") == tables_holding("chat-9") == set()
     sender.send_due()
 
+    (told,) = receipt_of(erasure)["webhooks"]
+    assert (told["webhook"], told["status"]) == (webhook["id"], "delivered")
     ref = hmac.new(webhook["secret"].encode(), b"quentin", "sha256").hexdigest()
     assert [(each["type"], each["data"]) for each in receiver.messages(webhook["secret"])] == [
         ("memory.deleted", {"memory_id": memory["id"], "user_id": "quentin", "user_ref": ref}),

@@ -2,10 +2,13 @@
 
 from datetime import UTC, datetime
 
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
 from accounts.credentials import create_service_key, revoke
 from audit.models import Event
-from memory.lifecycle.conversations import forget_conversation
 from memory.lifecycle.erasure import erase
+from memory.lifecycle.files import EXPORTS, folder_of
 from memory.models import Erasure
 from tests.cast import Api, reasons, run_jobs, tables_holding
 from tests.console.visitors import Visitor, portal_link, signed_in
@@ -36,7 +39,7 @@ def test_a_restore_brings_back_the_backup_less_everything_undone_since(
     owner.forget(next(each for each in owner.items("/v1/memory") if "Trabant" in each["text"]))
     owner.forget(owner.expect(201, "POST", f"/v1/proposals/{confirmed}/confirm"))
     owner.request("POST", f"/v1/proposals/{proposal}/reject")
-    forget_conversation(owner.caller, "moving-north")
+    owner.expect(204, "DELETE", "/v1/conversations/moving-north")
     owner.remember("I came after the backup.")
     revoke(key.credential, actor=company.operator)
     signed_in(link)
@@ -82,9 +85,11 @@ def test_what_came_after_a_deletion_survives_its_replay(owner, colleague, backup
     backup.make()
     during_the_pause = datetime.now(UTC).isoformat()
     owner.change_settings(paused=False)
+    export = default_storage.save(f"{folder_of(EXPORTS, owner.id)}/later.zip", ContentFile(b"I like tea."))
 
     backup.restore()
 
+    assert not default_storage.exists(export)
     assert (owner.texts(), colleague.texts()) == (["I like tea."], ["I am back."])
     assert not owner.expect(200, "GET", "/v1/settings")["paused"]
     assert owner.say("I live in Oslo.", occurred_at=during_the_pause)["status"] == "skipped"

@@ -1,10 +1,12 @@
-"""Commands other than `up`, while the product is stopped."""
+"""Commands other than `up`."""
 
-from concurrent.futures import ThreadPoolExecutor
-
+import psycopg
 import pytest
 
+from memsteward.embedded.home import Home
+from memsteward.embedded.stores import Stores
 from tests.harness.client import api
+from tests.harness.product import clean_environment
 
 
 @pytest.mark.parametrize(
@@ -31,20 +33,19 @@ def test_an_unknown_command_is_refused_before_any_server_starts(fresh):
     assert not (product.home / "postgres").exists()
 
 
-def test_a_command_starts_the_stores_and_stops_them_again(fresh):
-    product = fresh()
-    assert len(product.run("create-key", "--org", "acme").stdout.splitlines()) == 1
-    assert product.processes() == []
+def test_a_backup_made_beside_up_restores_into_a_fresh_home_given_its_ledger(product, fresh, tmp_path):
+    backup, new = str(tmp_path / "backup.zip"), fresh()
+    with api(product, product.first_key, "restored") as client:
+        client.post("/v1/memory", json={"text": "I play the theremin."}).raise_for_status()
+        gone = client.post("/v1/memory", json={"text": "I own an axolotl."}).json()
+        product.run("backup", backup)
+        client.delete(f"/v1/memory/{gone['id']}").raise_for_status()
 
-
-def test_commands_and_up_can_race_for_a_new_home(fresh):
-    product = fresh()
-    with ThreadPoolExecutor() as pool:
-        keys = pool.map(product.create_key, ["one", "two"])
-        product.start()
-    for key in keys:
-        with api(product, key) as client:
-            assert client.get("/v1/settings").status_code == 200
-    assert "restarting" not in product.output, product.output
-    assert product.stop() == 0
-    assert product.processes() == []
+    assert "Stop it before you restore" in product.run("restore", backup, check=False).stderr
+    assert "There is no ledger" in new.run("restore", backup, check=False).stderr
+    assert "1 memory.deleted" in new.run("restore", backup, "--ledger", str(product.home)).stdout
+    assert new.processes() == []
+    stores = Stores(Home(new.home), clean_environment())
+    with stores.running(), psycopg.connect(stores.urls["DATABASE_ADMIN_URL"]) as database:
+        texts = {text for (text,) in database.execute("SELECT text FROM memory_memory")}
+    assert "I play the theremin." in texts and gone["text"] not in texts

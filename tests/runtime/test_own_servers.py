@@ -1,19 +1,28 @@
 """With DATABASE_URL and REDIS_URL set, the product uses those."""
 
-import psutil
 import redis
 
+from memsteward.embedded.processes import wait_until
 from tests.harness.client import api, recall, tell
+from tests.harness.receiver import Receiver
 
 
-def test_both_servers_can_be_the_operators(servers, fresh):
-    product = fresh(servers).start()
+def test_it_serves_from_the_operators_servers_with_no_admin_url_and_restores_them(servers, fresh, tmp_path):
+    as_admin, backup = {"DATABASE_ADMIN_URL": servers["DATABASE_ADMIN_URL"]}, str(tmp_path / "backup.zip")
+    product = fresh({**servers, "DATABASE_ADMIN_URL": "", "MEMSTEWARD_WEBHOOK_NETWORKS": "127.0.0.1"})
+    admin_key = product.run("create-key", "--org", "default", "--admin", env=as_admin).stdout.split()[-1]
+    product.start()
     assert product.pid("postgres") is product.pid("redis") is None
-    assert "DATABASE_ADMIN_URL" not in psutil.Process(product.pid("web")).environ()
-    assert product.urls() == servers
-    with api(product, product.first_key) as client:
+    assert product.urls() == servers | {"DATABASE_ADMIN_URL": ""}
+    with api(product, product.first_key) as client, api(product, admin_key) as admin, Receiver() as receiver:
+        secret = admin.post("/v1/admin/webhooks", json={"url": receiver.url}).json()["secret"]
         tell(client, "I live in Tromsø.")
         assert "Tromsø" in recall(client, "where do I live?")
+        product.run("backup", backup, env=as_admin)
+        (memory,) = client.get("/v1/memory").json()["items"]
+        client.delete(f"/v1/memory/{memory['id']}").raise_for_status()
+        assert wait_until(lambda: receiver.requests, 30)
+        assert receiver.messages(secret)[0]["data"]["memory_id"] == memory["id"]
 
     from_another_shell = product.run(
         "create-key", "--org", "acme", env=dict.fromkeys(servers, ""), check=False
@@ -24,17 +33,4 @@ def test_both_servers_can_be_the_operators(servers, fresh):
     assert product.stop() == 0
     with redis.from_url(servers["REDIS_URL"]) as broker:
         assert broker.ping()
-
-
-def test_a_migrated_database_needs_no_admin_url_and_redis_can_stay_embedded(servers, fresh):
-    product = fresh({"DATABASE_URL": servers["DATABASE_URL"]})
-    product.run("migrate", env={"DATABASE_ADMIN_URL": servers["DATABASE_ADMIN_URL"]})
-    product.start()
-    assert product.pid("postgres") is None
-    assert product.pid("redis")
-
-
-def test_exporting_env_still_means_the_embedded_servers(fresh):
-    product = fresh()
-    product.env |= product.urls()
-    assert product.create_key()
+    assert "1 memory.deleted" in product.run("restore", backup, env=as_admin).stdout

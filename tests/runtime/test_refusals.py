@@ -65,10 +65,7 @@ def test_a_setting_that_makes_no_sense(fresh):
     assert "MEMSTEWARD_WEB_WORKERS must be" in refusal(fresh({"MEMSTEWARD_WEB_WORKERS": "many"}))
 
 
-def test_a_database_role_that_bypasses_row_level_security(fresh, servers):
+def test_a_role_that_bypasses_row_level_security_or_pending_migrations_without_an_admin_url(fresh, servers):
     product = fresh(servers | {"DATABASE_URL": servers["DATABASE_ADMIN_URL"]})
     assert "can bypass row-level security" in refusal(product)
-
-
-def test_pending_migrations_without_an_admin_url(fresh, servers):
     assert "Set DATABASE_ADMIN_URL" in refusal(fresh({"DATABASE_URL": servers["DATABASE_URL"]}))

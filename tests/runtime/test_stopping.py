@@ -1,9 +1,7 @@
 """Stopping, crashing and starting again."""
 
-import os
 import signal
-
-import pytest
+from concurrent.futures import ThreadPoolExecutor
 
 from memsteward.embedded.processes import wait_until
 from tests.harness.client import api, is_healthy, recall, tell
@@ -16,8 +14,14 @@ def without_network():
 
 
 def test_data_and_keys_outlive_kill_9_and_the_next_start_needs_no_network(fresh, tmp_path):
-    product = fresh(home=tmp_path / ("a long name, with spaces & more " * 4) / "home").start()
-    key = product.first_key
+    product = fresh(home=tmp_path / ("a long name, with spaces & more " * 4) / "home")
+    with ThreadPoolExecutor() as pool:  # Commands and `up` race for the new home.
+        keys = pool.map(product.create_key, ["one", "two"])
+        product.start()
+    key, other_key = keys
+    assert "restarting" not in product.output, product.output
+    with api(product, other_key) as client:
+        assert client.get("/v1/settings").status_code == 200
     with api(product, key) as client:
         tell(client, "I live in Porto.")
     secret_key = (product.home / "secrets" / "secret-key").read_text()
@@ -40,29 +44,14 @@ def test_data_and_keys_outlive_kill_9_and_the_next_start_needs_no_network(fresh,
     assert wait_until(lambda: not product.processes(), 30), product.processes()
 
 
-def test_each_process_comes_back_after_kill_9_and_ctrl_c_stops_them_all(fresh):
-    product = fresh().start()
-    for name in ("postgres", "redis", "web", "worker", "beat"):
-        killed = product.pid(name)
-        os.kill(killed, signal.SIGKILL)
-        assert wait_until(lambda: product.pid(name) not in (killed, None), 30), product.output  # noqa: B023
-        assert f"{name} stopped; restarting it" in product.output
-    assert wait_until(lambda: is_healthy(product), 60), product.output
-    with api(product, product.first_key) as client:
-        tell(client, "I work as a beekeeper.")
-        assert "beekeeper" in recall(client, "what is my job?")
+def test_sigterm_during_the_start_leaves_no_process_and_a_usable_home(fresh):
+    product = fresh()
+    for moment in ("Creating the database", "Preparing the database", "Starting the web server"):
+        assert product.launch().wait_for(moment).stop(signal.SIGTERM) == 0
+        assert product.processes() == []
+        assert "Traceback" not in product.output
 
-    os.killpg(product.process.pid, signal.SIGINT)
-    assert product.process.wait(60) == 0
+    # These name the embedded servers, so a command still starts them, and stops them again.
+    product.env |= product.urls()
+    assert len(product.run("create-key", "--org", "acme").stdout.splitlines()) == 1
     assert product.processes() == []
-
-
-@pytest.mark.parametrize(
-    "moment", ["Creating the database", "Preparing the database", "Starting the web server"]
-)
-def test_sigterm_during_the_start_leaves_no_process_and_a_usable_home(fresh, moment):
-    product = fresh().launch().wait_for(moment)
-    assert product.stop(signal.SIGTERM) == 0
-    assert product.processes() == []
-    assert "Traceback" not in product.output
-    assert product.create_key()

@@ -55,6 +55,7 @@ WORDS: dict[str, Words] = {
     MemoryEvent.ERASED: Words("forgotten", "Erasure finished", "delete"),
     MemoryEvent.RECALLED: Words("used", "Given to your assistant", "forward", "accent"),
     MemoryEvent.FORGOTTEN: Words("forgotten", "Forgotten", "delete"),
+    MemoryEvent.FORGET_ASKED: Words("forgotten", "You asked in a chat to forget something", "instruction"),
     MemoryEvent.CONVERSATION_FORGOTTEN: Words("forgotten", "A conversation was forgotten", "delete"),
     SelectionEvent.FORGOTTEN: Words("forgotten", "Forgotten", "delete"),
     AccountEvent.PAUSED: Words("settings", "Memory paused", "pause", "warning"),
@@ -65,10 +66,10 @@ WORDS: dict[str, Words] = {
     AccountEvent.LINK_USED: Words("settings", "Signed in with a link", "link"),
 }
 # Steps on the way to something that has a line of its own.
-QUIET = (MemoryEvent.PURGED, MemoryEvent.PROPOSAL_REPEATED)
+QUIET = (MemoryEvent.PURGED, MemoryEvent.PROPOSAL_REPEATED, AccountEvent.CREDENTIAL_USED)
 # An event with no words yet shows only if it is in one of these. The log also names a person in what
 # staff do, such as opening a legal case, and that must never surface here by default.
-FAMILIES = ("memory", "proposal", "conflict", "conversation", "settings")
+FAMILIES = ("memory", "proposal", "conflict", "conversation", "settings", "user", "credential")
 
 _FIELDS = {
     "text": "wording",

@@ -8,7 +8,9 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from audit.models import Event
 from memory import access
+from memory.events import MemoryEvent
 from memory.models import Memory, Turn
 from memory.recall.retrieve import retrieve
 from memory.views.base import ConsoleView
@@ -30,6 +32,7 @@ _OUTCOMES = {
     "pinned": "You pinned it",
     "instruction": "A standing instruction",
     "unrelated": "Not related enough",
+    "duplicate": "Another says the same",
     "over_limit": "Others were closer",
     "over_budget": "No room left in the budget",
 }
@@ -74,6 +77,9 @@ class TryView(ConsoleView):
     def result_of(self, turn_id: str) -> dict[str, Any]:
         with owner_scope(self.caller.principal_id):
             turn = access.access_turn(self.caller, turn_id)
+            asked_to_forget = Event.objects.filter(
+                principal_id=turn.owner_id, subject_id=turn.id, action=MemoryEvent.FORGET_ASKED
+            )
             return {
                 "turn": turn,
                 "kept": list(
@@ -81,6 +87,7 @@ class TryView(ConsoleView):
                 ),
                 "held": list(access.visible_proposals(self.caller).filter(id__in=turn.pending)),
                 "refused": list(dict.fromkeys(turn.rejected)),
+                "asked_to_forget": asked_to_forget.values_list("details", flat=True).first(),
                 "waiting": self.waiting(),
             }
 

@@ -10,10 +10,12 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from accounts.credentials import create_token
+from memory.lifecycle.exports import request_export
 from memory.models import Conflict, Job, Memory, Webhook
 from memory.views.base import ConsoleView
 from memory.write.conflicts import open_conflict
 from tenancy.ids import parse_id
+from tests.cast import run_jobs
 
 PARAMETER = re.compile(r"<[^>]+>")
 AWKWARD = [
@@ -30,9 +32,16 @@ def make_conflict(person, *texts, kind=Conflict.Kind.CONTRADICTION):
         return open_conflict(kind, list(Memory.objects.filter(id__in=ids)), actor=person.caller.actor)
 
 
+def make_export(person):
+    export = request_export(person.caller)
+    run_jobs()
+    return export.public_id
+
+
 # How to make the thing that an id names, by the part of the route before the id.
 MAKERS = {
     "memories": lambda person: person.remember("I live in Lisbon")["id"],
+    "export": make_export,
     "proposals": lambda person: person.propose({"text": "I have diabetes"})["pending"][0],
     "conflicts": lambda person: make_conflict(person, "I drive a van", "I have no car").public_id,
     "try": lambda person: person.say("I play the cello. I have hay fever.", turn_id="tried") and "tried",

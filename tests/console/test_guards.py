@@ -14,7 +14,10 @@ NOT_SIGNED_IN = {"/", "/healthz", "/sign-in", "/sign-out", "/enter/<token>"}
 
 
 ROUTES = {
-    route: view for route, view in routes() if route not in NOT_SIGNED_IN and not route.startswith("/v1/")
+    route: view
+    for route, view in routes()
+    # A receipt is read by its secret link, once the person and their session are gone.
+    if route not in NOT_SIGNED_IN and not route.startswith(("/v1/", "/receipts/"))
 }
 REQUESTS = [
     (method, route) for route in ROUTES for method in ("get", "post") if hasattr(ROUTES[route], method)

@@ -105,6 +105,10 @@ def test_try_it_works_without_scripts(console):
     assert "Kept" in page.text and "Refresh" not in page
     assert "Bears on the question" in console.submit(page, "/try/ask", question="where do I live?").text
 
+    path = console.fill("/try", text="Forget that I live in Lisbon.").redirect_chain[-1][0]
+    run_jobs()
+    assert "1 memory forgotten" in console.get(path).text
+
 
 def test_activity_names_the_app_and_never_what_was_refused_or_forgotten(
     console, owner, colleague, monkeypatch

@@ -16,7 +16,7 @@ from memory.jobs import runner
 from memory.lifecycle import erasure
 from memory.lifecycle.files import files_of
 from memory.lifecycle.stores import STORES
-from memory.models import Job
+from memory.models import Delivery, Job, Webhook
 from tests.cast import Api, reasons, run_jobs, tables_holding
 from tests.console.visitors import user_link
 
@@ -176,6 +176,16 @@ def test_an_admin_erases_within_their_organisation(company, owner, outsider):
     assert owner.texts() == [] and outsider.texts() == ["I like funk"]
     assert auditor.items("/v1/admin/erasures") == [owner.expect(200, "GET", f"/v1/erasures/{erasure_id}")]
     outsider.company.admin().expect(404, "GET", f"/v1/admin/erasures/{erasure_id}")
+
+
+def test_the_receipt_shows_whether_other_systems_were_told(company, owner):
+    webhook = Webhook.objects.create(organisation_id=company.organisation.id)
+    owner.remember("I like jazz")
+    path = erase(owner)
+    (told,) = owner.expect(200, "GET", path)["webhooks"]
+    assert (told["webhook"], told["status"]) == (webhook.public_id, "pending")
+    Delivery.objects.update(status=Delivery.Status.DELIVERED, delivered_at=timezone.now())
+    assert owner.expect(200, "GET", path)["webhooks"][0]["status"] == "delivered"
 
 
 def test_a_receipt_verifies_with_the_published_key_and_not_once_altered(owner, tmp_path):

@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.callers import Caller, Right
 from accounts.events import AccountEvent
 from accounts.models import Credential, Organisation, Role
-from accounts.principals import changing
+from accounts.principals import changing, require_active
 from audit import log as audit
 from ledger import writer as ledger
 from ledger.kinds import Kind as LedgerKind
@@ -66,9 +66,16 @@ def create_token(
 
 @transaction.atomic
 def _issue(kind: Kind, actor: Actor, **fields: Any) -> Issued:
+    if principal_id := fields.get("principal_id"):
+        require_active(principal_id)
     secret = f"{_PREFIXES[kind]}_{secrets.token_urlsafe(32)}"
     credential = Credential.objects.create(
-        organisation_id=actor.organisation_id, kind=kind, digest=digest_of(secret), hint=secret[:8], **fields
+        organisation_id=actor.organisation_id,
+        kind=kind,
+        digest=digest_of(secret),
+        hint=secret[:8],
+        sponsor_id=actor.id,
+        **fields,
     )
     audit.record(
         AccountEvent.CREDENTIAL_CREATED,
@@ -82,13 +89,14 @@ def _issue(kind: Kind, actor: Actor, **fields: Any) -> Issued:
 
 
 @transaction.atomic
-def revoke(credential: Credential, *, actor: Actor) -> None:
+def revoke(credential: Credential, *, actor: Actor, reason: str = "") -> None:
     if Credential.objects.filter(id=credential.id, revoked_at=None).update(revoked_at=timezone.now()):
         audit.record(
             AccountEvent.CREDENTIAL_REVOKED,
             actor=actor,
             principal=credential.principal_id,
             subject=credential.id,
+            reason=reason,
         )
         ledger.record(
             LedgerKind.CREDENTIAL_REVOKED, organisation=actor.organisation_id, subject=credential.id

@@ -13,7 +13,7 @@ from accounts.callers import Caller, Right
 from accounts.credentials import digest_of
 from accounts.events import AccountEvent
 from accounts.models import SignInLink, User
-from accounts.principals import changing
+from accounts.principals import changing, require_active
 from audit import log as audit
 from tenancy.actor import Actor, ActorKind
 from tenancy.errors import NotFound
@@ -43,6 +43,7 @@ def create_user_link(user: User, *, actor: Actor) -> SignInLink:
 
 
 def _issue(link: SignInLink, lifetime: timedelta, actor: Actor) -> SignInLink:
+    require_active(link.principal_id)
     link.id = uuid4()
     link.digest = digest_of(_token_of(link.id))
     link.expires_at = timezone.now() + lifetime

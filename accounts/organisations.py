@@ -1,6 +1,7 @@
 """Creating organisations and the users in them."""
 
 from collections.abc import Iterable
+from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_slug
@@ -9,7 +10,7 @@ from django.db import transaction
 from accounts.callers import Caller
 from accounts.events import AccountEvent
 from accounts.models import Organisation, Role, User
-from accounts.principals import changing
+from accounts.principals import changing, require_active
 from audit import log as audit
 from tenancy.actor import Actor
 from tenancy.errors import Invalid
@@ -32,18 +33,28 @@ def ensure_organisation(slug: str, *, name: str = "") -> Organisation:
 
 
 def create_user(
-    caller: Caller, *, email: str | None = None, name: str = "", roles: Iterable[Role] = ()
+    caller: Caller,
+    *,
+    email: str | None = None,
+    name: str = "",
+    roles: Iterable[Role] = (),
+    password: str | None = None,
+    id: UUID | None = None,
+    sponsor_id: UUID | None = None,
 ) -> User:
-    """Give the caller's principal an account. It has no password until its owner sets one."""
+    """Give the caller's principal an account. With no password, a link or single sign-on opens it."""
     with changing(caller):
+        require_active(caller.principal_id)
         user = User(
+            id=id or uuid4(),
+            sponsor_id=sponsor_id,
             organisation_id=caller.organisation_id,
             principal_id=caller.principal_id,
-            email=email,
+            email=email and email.lower(),
             name=name,
             roles=list(roles),
         )
-        user.set_unusable_password()
+        user.set_password(password)
         user.save()
         audit.record(
             AccountEvent.USER_CREATED,

@@ -10,7 +10,7 @@ from accounts.events import AccountEvent
 from accounts.models import Principal, Profile
 from accounts.pauses import first_profile
 from audit import log as audit
-from tenancy.errors import Erasing, NotFound
+from tenancy.errors import Erasing, NotFound, Refused
 from tenancy.scope import owner_scope
 
 
@@ -41,6 +41,12 @@ def _enrol(caller: Caller) -> Profile:
     if profile is None:
         raise Erasing
     return profile
+
+
+def require_active(principal_id: UUID) -> None:
+    """Before making anything that would let the person in."""
+    if Principal.objects.filter(id=principal_id, deactivated_at__isnull=False).exists():
+        raise Refused("This person has been deactivated.", code="deactivated")
 
 
 def tidy_by(principal_id: UUID, deadline: datetime) -> None:

@@ -9,7 +9,7 @@ from celery import shared_task
 from django.conf import settings
 from django.db import close_old_connections
 
-from accounts.links import remove_expired_links
+from accounts.upkeep import remove_lapsed_rows
 from ledger.writer import write_left_behind
 from memory.jobs import queue, runner
 from memory.lifecycle.tidy import enqueue_due_tidying
@@ -50,6 +50,6 @@ def send_webhooks() -> None:
 @_pooled_connection()
 def upkeep() -> None:
     enqueue_due_tidying()
-    remove_expired_links()
+    remove_lapsed_rows()
     outbox.drop_old_deliveries()
     import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from memory.views import errors
+from memory.views import account, errors
 from memory.views.memories import Home
 from memsteward.health import healthz
 
@@ -9,6 +9,9 @@ urlpatterns = [
     path("v1/", include("memory.api.urls")),
     path("admin/", include("memory.views.staff.urls")),
     path("", Home.as_view(), name="home"),
+    path("account", account.Account.as_view(), name="account"),
+    path("account", account.Account.as_view(), name="mfa_index"),
+    path("account/sso", account.SingleSignOn.as_view(), name="account-sso"),
     path("", include("accounts.views.urls")),
     path("", include("memory.views.urls")),
 ]

@@ -1,5 +1,9 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
+
+LIFETIME = timedelta(hours=24)
 
 
 class StaffReply(models.Model):

@@ -3,17 +3,12 @@
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.links import access_link, use_link
 from accounts.models import Principal
 from accounts.sessions import find_caller, name_of, start_session
 from tenancy.errors import NotFound
-
-
-@require_safe
-def sign_in(request: HttpRequest) -> HttpResponse:
-    return redirect("home") if find_caller(request) else render(request, "accounts/sign_in.html")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -25,8 +20,7 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
         signed_in = find_caller(request) is not None
         return render(request, "accounts/dead_link.html", {"signed_in": signed_in}, status=404)
     if request.method == "POST":
-        start_session(request, link)
-        return redirect("home")
+        return start_session(request, link)
     name = name_of(Principal.objects.get(id=link.principal_id), link.user)
     return render(request, "accounts/enter.html", {"name": name})
 

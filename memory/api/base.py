@@ -1,6 +1,7 @@
 """What every API view shares: the credential, the rate limit, strict JSON and one shape of error."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar, TypeVar
 from uuid import UUID
 
@@ -23,6 +24,7 @@ from memory.api.parsing import AlwaysJSON, JSONRenderer, StrictJSONParser
 from memory.api.replies import Reply, site_url
 from memory.api.requests import PageQuery
 from memory.api.shapes import Shape
+from memory.api.staff_idempotency import once_for_staff
 from memory.paging import page_of
 from tenancy.errors import Forbidden, NotFound, Unauthenticated
 from tenancy.scope import owner_scope
@@ -142,9 +144,24 @@ class PersonView(KeyedView):
 
 
 class StaffView(KeyedView):
+    # Fields of an answer that are never stored for a retry, and are null in one: secrets, and memory text.
+    shown_once: ClassVar[tuple[str, ...]] = ("secret",)
     staff: Staff
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.staff = staff_for_credential(self.credential)
         count_request(self.credential.id)
+        self.admit(request)
+        method = str(request.method).lower()
+        if method != "get" and method in self.http_method_names and hasattr(self, method):
+            # Every write, so that no route can forget it. DRF looks the handler up after this.
+            setattr(self, method, partial(self._once, getattr(self, method)))
+
+    def admit(self, request: Request) -> None:
+        """Raise if this key may not use the route. Otherwise the actions decide."""
+
+    def _once(
+        self, handler: Callable[..., Response], request: Request, *args: Any, **kwargs: Any
+    ) -> Response:
+        return once_for_staff(request, partial(handler, request, *args, **kwargs), shown_once=self.shown_once)

@@ -1,4 +1,4 @@
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
 from memory.api import (
     conflicts,
@@ -54,5 +54,6 @@ urlpatterns = [
     path("admin/erasures", erasures.AdminErasures.as_view(), name="admin-erasures"),
     path("admin/erasures/<id>", erasures.OneAdminErasure.as_view(), name="admin-erasure"),
     path("admin/policy", policy.AdminPolicy.as_view(), name="policy"),
+    path("admin/", include("memory.api.access.urls")),
     re_path("", NoSuchRoute.as_view()),
 ]

@@ -12,6 +12,7 @@ class Entry(NamedTuple):
     icon: str
     # Shown to users who have any of these. With none, it is shown to everyone.
     roles: tuple[Role, ...] = ()
+    needs_account: bool = False
 
 
 ENTRIES = [
@@ -20,6 +21,12 @@ ENTRIES = [
     Entry("Your memory", "Activity", "console:activity", "activity"),
     Entry("Your memory", "Try it", "console:try", "try"),
     Entry("Your memory", "Settings", "console:settings", "settings"),
+    Entry("Your memory", "Account", "account", "fact", needs_account=True),
+    Entry("Access", "Review", "staff:review", "review", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Access", "Accounts", "staff:accounts", "badge", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Access", "Groups", "staff:groups", "group", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Access", "Keys", "staff:keys", "key", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Access", "Single sign-on", "staff:sso", "lock", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "Feedback loops", "staff:feedback-loops", "alert", (Role.ADMIN,)),
     Entry("Organisation", "Webhooks", "staff:webhooks", "link", (Role.ADMIN,)),
     Entry("Organisation", "Jobs", "staff:jobs", "clock", (Role.ADMIN, Role.AUDITOR)),
@@ -27,5 +34,6 @@ ENTRIES = [
 
 
 def entries_for(user: object) -> list[Entry]:
-    roles = set(user.roles) if isinstance(user, User) else set()
-    return [entry for entry in ENTRIES if not entry.roles or roles.intersection(entry.roles)]
+    if not isinstance(user, User):
+        return [entry for entry in ENTRIES if not (entry.roles or entry.needs_account)]
+    return [entry for entry in ENTRIES if not entry.roles or set(user.roles).intersection(entry.roles)]

@@ -8,6 +8,7 @@ from memsteward.settings.connections import *  # noqa: F403
 from memsteward.settings.console import *  # noqa: F403
 from memsteward.settings.language_model import *  # noqa: F403
 from memsteward.settings.limits import *  # noqa: F403
+from memsteward.settings.signin import *  # noqa: F403
 from memsteward.settings.storage import *  # noqa: F403
 
 SECRET_KEY = environment.text("SECRET_KEY")
@@ -33,6 +34,11 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.sessions",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "tenancy",
     "ledger",
     "audit",
@@ -52,6 +58,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "memsteward.middleware.ErrorPages",
 ]

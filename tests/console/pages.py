@@ -10,11 +10,13 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from accounts.credentials import create_token
+from accounts.models import Principal
 from memory.lifecycle.exports import request_export
 from memory.models import Conflict, Job, Memory, Webhook
 from memory.views.base import ConsoleView
 from memory.write.conflicts import open_conflict
 from tenancy.ids import parse_id
+from tests.accounts.things import join, make_account, make_group, make_invitation, make_key
 from tests.cast import run_jobs
 
 PARAMETER = re.compile(r"<[^>]+>")
@@ -46,6 +48,10 @@ MAKERS = {
     "conflicts": lambda person: make_conflict(person, "I drive a van", "I have no car").public_id,
     "try": lambda person: person.say("I play the cello. I have hay fever.", turn_id="tried") and "tried",
     "tokens": lambda person: create_token(person.caller, name=AWKWARD_NAME[:100]).credential.public_id,
+    "admin/accounts": lambda person: Principal.objects.get(id=make_account(person)).public_id,
+    "admin/groups": lambda person: make_group(person).public_id,
+    "admin/invitations": lambda person: make_invitation(person).public_id,
+    "admin/keys": lambda person: make_key(person).public_id,
     "admin/webhooks": lambda person: (
         Webhook.objects.create(
             organisation_id=person.caller.organisation_id, url=f"https://{AWKWARD_NAME}"
@@ -60,6 +66,8 @@ FILLERS = [
     lambda person, ids, word: person.say("I live in Lisbon.", conversation_id=word),
     lambda person, ids, word: person.retrieve("where do I live?", conversation_id=word),
     lambda person, ids, word: person.token(),
+    lambda person, ids, word: (make_group(person), make_invitation(person), make_key(person)),
+    lambda person, ids, word: join(ids["admin/groups"], make_account(person)),
     lambda person, ids, word: make_conflict(person, f"My cat is {word}", f"My cat is not {word}"),
     lambda person, ids, word: person.patch(
         f"/v1/memory/{ids['memories']}", {"text": f"I live in Lisbon, {word}"}

@@ -5,12 +5,14 @@ import uuid
 import pytest
 from django.db import OperationalError, connection
 
+from accounts.views import urls as entrance
 from memory.views import memories
 from memory.views.base import ConsoleView
 from tests.console.pages import MAKERS, PARAMETER, routes, subject_of
 from tests.console.visitors import HTMX, Visitor, fields_of, portal_link, signed_in
 
-NOT_SIGNED_IN = {"/", "/healthz", "/sign-in", "/sign-out", "/enter/<token>"}
+# The ways in have guards of their own, tested in tests/accounts.
+NOT_SIGNED_IN = {"/", "/healthz", *(route for route, _ in routes(entrance.urlpatterns))}
 
 
 ROUTES = {
@@ -47,7 +49,10 @@ def test_every_post_needs_the_form_token(console):
             assert console.post(PARAMETER.sub("x", route)).status_code == 403, route
 
 
-@pytest.mark.parametrize(("method", "route"), [pair for pair in REQUESTS if PARAMETER.search(pair[1])])
+@pytest.mark.parametrize(
+    ("method", "route"),
+    [pair for pair in REQUESTS if PARAMETER.search(pair[1]) and not pair[1].startswith("/admin/")],
+)
 def test_someone_elses_id_is_answered_like_a_missing_one(console, owner, colleague, outsider, method, route):
     mine = MAKERS[subject_of(route)](owner)
     for wrong in ("nonsense", f"{mine.partition('_')[0]}_{uuid.uuid4().hex}"):

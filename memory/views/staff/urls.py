@@ -1,10 +1,11 @@
-from django.urls import path
+from django.urls import include, path
 
 from memory.views.staff import feedback, jobs, webhooks
 
 app_name = "staff"
 
 urlpatterns = [
+    path("", include("memory.views.staff.access_urls")),
     path("feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),
     path("jobs", jobs.Jobs.as_view(), name="jobs"),
     path("webhooks", webhooks.Webhooks.as_view(), name="webhooks"),

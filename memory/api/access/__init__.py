@@ -1,0 +1,1 @@
+"""The admin routes on accounts, groups, invitations, keys and single sign-on."""

@@ -1,0 +1,96 @@
+"""Who may use each staff page and admin route. A route that is missing here fails test_matrix.py.
+
+A line gives the roles for each method, and `body` where the route reads one before it checks the role.
+A route with an id also needs a line in MAKERS, here or in tests/console/pages.py.
+"""
+
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from memory.jobs import parked
+from memory.models import Job
+from tenancy.ids import public_id
+from tests.console import pages
+
+ADMIN, EDISCOVERY, AUDITOR = {"admin"}, {"ediscovery"}, {"auditor"}
+READERS = ADMIN | AUDITOR
+
+
+class Route(NamedTuple):
+    get: set | None = None
+    post: set | None = None
+    put: set | None = None
+    patch: set | None = None
+    delete: set | None = None
+    body: dict | None = None
+
+
+ROUTES = {
+    "/admin/accounts": Route(get=READERS, post=ADMIN),
+    "/admin/accounts/<id>": Route(get=READERS, post=ADMIN),
+    "/admin/accounts/<id>/deactivate": Route(get=ADMIN, post=ADMIN),
+    "/admin/accounts/<id>/reactivate": Route(post=ADMIN),
+    "/admin/feedback-loops": Route(get=ADMIN),
+    "/admin/groups": Route(get=READERS, post=ADMIN),
+    "/admin/groups/<id>": Route(get=READERS, post=ADMIN),
+    "/admin/groups/<id>/edit": Route(get=ADMIN, post=ADMIN),
+    "/admin/invitations": Route(get=READERS, post=ADMIN),
+    "/admin/invitations/<id>/revoke": Route(post=ADMIN),
+    "/admin/jobs": Route(get=READERS, post=ADMIN),
+    "/admin/keys": Route(get=READERS),
+    "/admin/keys/<id>/revoke": Route(get=ADMIN, post=ADMIN),
+    "/admin/keys/<id>/rotate": Route(get=ADMIN, post=ADMIN),
+    "/admin/keys/new": Route(get=ADMIN, post=ADMIN),
+    "/admin/review": Route(get=READERS),
+    "/admin/sso": Route(get=READERS, post=ADMIN),
+    "/admin/webhooks": Route(get=ADMIN, post=ADMIN),
+    "/admin/webhooks/<id>": Route(get=ADMIN),
+    "/admin/webhooks/<id>/remove": Route(get=ADMIN, post=ADMIN),
+    "/admin/webhooks/<id>/retry": Route(post=ADMIN),
+    "/admin/webhooks/<id>/test": Route(post=ADMIN),
+    "/v1/admin/accounts": Route(get=READERS),
+    "/v1/admin/accounts/<id>": Route(get=READERS, patch=ADMIN),
+    "/v1/admin/deactivations": Route(post=ADMIN),
+    "/v1/admin/erasures": Route(get=READERS, post=ADMIN, body={"user_id": "nobody"}),
+    "/v1/admin/erasures/<id>": Route(get=READERS),
+    "/v1/admin/feedback-loops": Route(get=ADMIN),
+    "/v1/admin/groups": Route(get=READERS, post=ADMIN),
+    "/v1/admin/groups/<id>": Route(get=READERS, patch=ADMIN, delete=ADMIN),
+    "/v1/admin/groups/<id>/members": Route(get=READERS, post=ADMIN),
+    "/v1/admin/groups/<id>/members/<path:user_id>": Route(delete=ADMIN),
+    "/v1/admin/invitations": Route(get=READERS, post=ADMIN),
+    "/v1/admin/invitations/<id>": Route(delete=ADMIN),
+    "/v1/admin/jobs": Route(get=READERS),
+    "/v1/admin/jobs/<id>/retry": Route(post=ADMIN),
+    "/v1/admin/keys": Route(get=READERS, post=ADMIN),
+    "/v1/admin/keys/<id>": Route(get=READERS, delete=ADMIN),
+    "/v1/admin/keys/<id>/rotate": Route(post=ADMIN),
+    "/v1/admin/policy": Route(get=READERS, patch=ADMIN),
+    "/v1/admin/reactivations": Route(post=ADMIN),
+    "/v1/admin/review": Route(get=READERS),
+    "/v1/admin/sso": Route(get=READERS, put=ADMIN, delete=ADMIN),
+    "/v1/admin/webhooks": Route(get=ADMIN, post=ADMIN, body={"url": "not an address"}),
+    "/v1/admin/webhooks/<id>": Route(get=ADMIN, delete=ADMIN),
+    "/v1/admin/webhooks/<id>/deliveries": Route(get=ADMIN),
+    "/v1/admin/webhooks/<id>/retry": Route(post=ADMIN),
+    "/v1/admin/webhooks/<id>/test": Route(post=ADMIN),
+}
+
+
+def _parked_job(person):
+    job = Job.objects.create(
+        organisation_id=person.caller.organisation_id,
+        principal_id=person.id,
+        kind="tidy",
+        subject_id=person.id,
+        parked_at=timezone.now(),
+    )
+    return public_id(parked.PREFIX, job.id)
+
+
+# How to make what an id names in a person's organisation, by the part of the route before the id.
+MAKERS = pages.MAKERS | {
+    "admin/erasures": lambda person: person.company.person("gone").expect(202, "POST", "/v1/erasures")["id"],
+    "admin/jobs": _parked_job,
+}

@@ -137,6 +137,7 @@ def _targets(command: Forget, memories: QuerySet[Memory]) -> tuple[list[Memory],
     meant = [
         each for each in (naming if command.stated else stating or naming) if each.merged_into_id is None
     ]
+    meant = [each for each in meant if each.state == Status.ACTIVE] or meant
     if len(meant) == 1 and not command.sweeping and _is_only_about(target, claims[meant[0]], command):
         return meant, []
     wanted = embed(command.target)

@@ -111,6 +111,17 @@ def _change_comes_first(sides: list[tuple[Memory, Claim]]) -> bool:
     return first.stated_at == second.stated_at and one.changed and not other.changed
 
 
+def _ways_to_merge(memory: Memory, other: Memory) -> list[tuple[Memory, Memory]]:
+    """As kept and copy, best first. A wording that says all of the other and more is never the copy."""
+    first, second = sorted((memory, other), key=lambda each: each.created_at)
+    ways = [(first, second), (second, first)]
+    return [
+        (kept, copy)
+        for kept, copy in ways
+        if not claim_of(kept.text).substance < claim_of(copy.text).substance
+    ]
+
+
 def _outlasts(memory: Memory, other: Memory) -> bool:
     return memory.expires_at is None or (
         other.expires_at is not None and memory.expires_at >= other.expires_at
@@ -153,10 +164,7 @@ class _Settling:
         for other in (finding.other for finding in findings if finding.relation == Relation.SAME):
             if other.state != Status.ACTIVE:
                 continue
-            first, second = sorted((memory, other), key=lambda each: each.created_at)
-            if len(claim_of(first.text).substance) < len(claim_of(second.text).substance):
-                first, second = second, first
-            for kept, copy in ((first, second), (second, first)):
+            for kept, copy in _ways_to_merge(memory, other):
                 if self._may_absorb(kept, copy):
                     self._fold(copy, kept)
                     if kept is other:

@@ -14,6 +14,7 @@ from ledger.writer import write_left_behind
 from memory.jobs import queue, runner
 from memory.lifecycle.tidy import enqueue_due_tidying
 from memory.webhooks import outbox, sender
+from memory.write.curate import enqueue_due_curation
 
 
 @contextmanager
@@ -50,6 +51,7 @@ def send_webhooks() -> None:
 @_pooled_connection()
 def upkeep() -> None:
     enqueue_due_tidying()
+    enqueue_due_curation()
     remove_lapsed_rows()
     outbox.drop_old_deliveries()
     import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()

@@ -3,8 +3,8 @@ from django.utils import timezone
 
 from accounts.models import Principal
 from memory.models import Job
+from memory.tasks import upkeep
 from memory.write import reconcile
-from memory.write.curate import enqueue_due_curation
 from tests.cast import run_jobs
 
 REWORDED = ["I have a shellfish allergy", "I'm allergic to shellfish"]
@@ -19,7 +19,7 @@ def _short_sighted_writes(monkeypatch):
 def curate():
     """Let the wait pass, and return the owners who were visited."""
     Principal.objects.exclude(curate_at=None).update(curate_at=timezone.now())
-    enqueue_due_curation()
+    upkeep()
     visited = set(Job.objects.filter(kind="curate").values_list("principal_id", flat=True))
     run_jobs()
     return visited

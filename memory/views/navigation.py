@@ -30,6 +30,8 @@ ENTRIES = [
     Entry("Organisation", "Feedback loops", "staff:feedback-loops", "alert", (Role.ADMIN,)),
     Entry("Organisation", "Webhooks", "staff:webhooks", "link", (Role.ADMIN,)),
     Entry("Organisation", "Jobs", "staff:jobs", "clock", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Organisation", "Erasures", "staff:erasures", "delete", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Organisation", "Privacy check", "staff:privacy-check", "lock", (Role.ADMIN,)),
 ]
 
 

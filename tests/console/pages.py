@@ -42,6 +42,7 @@ def make_export(person):
 
 # How to make the thing that an id names, by the part of the route before the id.
 MAKERS = {
+    "admin/erasures": lambda person: person.company.person("gone").expect(202, "POST", "/v1/erasures")["id"],
     "memories": lambda person: person.remember("I live in Lisbon")["id"],
     "export": make_export,
     "proposals": lambda person: person.propose({"text": "I have diabetes"})["pending"][0],
@@ -61,6 +62,7 @@ MAKERS = {
 
 # Each adds a row to some page, given the person, the ids that MAKERS gave, and a word not used before.
 FILLERS = [
+    lambda person, ids, word: person.company.person(word).post("/v1/erasures"),
     lambda person, ids, word: person.remember(f"I own a boat called {word}", scope=word),
     lambda person, ids, word: person.propose({"text": f"I take {word} for my asthma"}),
     lambda person, ids, word: person.say("I live in Lisbon.", conversation_id=word),

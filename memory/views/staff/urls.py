@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from memory.views.staff import feedback, jobs, webhooks
+from memory.views.staff import erasures, feedback, jobs, privacy, webhooks
 
 app_name = "staff"
 
@@ -13,4 +13,7 @@ urlpatterns = [
     path("webhooks/<id>/test", webhooks.SendTest.as_view(), name="webhook-test"),
     path("webhooks/<id>/retry", webhooks.Retry.as_view(), name="webhook-retry"),
     path("webhooks/<id>/remove", webhooks.Remove.as_view(), name="webhook-remove"),
+    path("erasures", erasures.Erasures.as_view(), name="erasures"),
+    path("erasures/<id>", erasures.OneErasure.as_view(), name="erasure"),
+    path("privacy-check", privacy.PrivacyCheck.as_view(), name="privacy-check"),
 ]

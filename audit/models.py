@@ -21,6 +21,7 @@ class Event(models.Model):
     class Meta:
         indexes = (
             models.Index(fields=["organisation_id", "id"], name="audit_by_organisation"),
+            models.Index(fields=["organisation_id", "action", "occurred_at"], name="audit_by_action"),
             models.Index(fields=["principal_id", "id"], name="audit_by_principal"),
             models.Index(fields=["subject_id"], name="audit_by_subject"),
         )

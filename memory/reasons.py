@@ -6,6 +6,10 @@ from django.db import models
 class Reason(models.TextChoices):
     PAUSED = "paused", "Memory is paused."
     BLOCKED_CATEGORY = "blocked_category", "It is in a category that is never remembered."
+    BLOCKED_TERM = "blocked_term", "It holds a term that the organisation has blocked."
+    MEMORY_OFF = "memory_off", "The organisation has turned memory off."
+    BLOCKED_CHANNEL = "blocked_channel", "The organisation allows no memories from this channel."
+    NEEDS_CONFIRMATION = "needs_confirmation", "The organisation wants memories like this confirmed first."
     SECRET = "secret", "It holds a password, key or other secret."
     INJECTION_RISK = (
         "injection_risk",

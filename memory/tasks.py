@@ -13,6 +13,7 @@ from accounts.upkeep import remove_lapsed_rows
 from ledger.writer import write_left_behind
 from memory.jobs import queue, runner
 from memory.lifecycle.tidy import enqueue_due_tidying
+from memory.overview.counting import roll_up
 from memory.webhooks import outbox, sender
 from memory.write.curate import enqueue_due_curation
 
@@ -45,6 +46,12 @@ def sweep() -> None:
 @_pooled_connection()
 def send_webhooks() -> None:
     sender.send_due()
+
+
+@shared_task(name="memory.roll_up_counters")
+@_pooled_connection()
+def roll_up_counters() -> None:
+    roll_up()
 
 
 @shared_task(name="memory.upkeep")

@@ -128,8 +128,3 @@ class SettingsPatch(Body):
     paused_until = Moment(**OPTIONAL)
     blocked_categories = category_list()
     sealed_scopes = serializers.ListField(child=Name(), required=False, max_length=1_000)
-
-
-class PolicyPatch(Body):
-    blocked_categories = category_list()
-    version = Whole(min_value=0, **OPTIONAL)

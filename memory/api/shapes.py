@@ -6,7 +6,6 @@ from accounts.models import Profile
 from memory.models import Evidence, Memory, Proposal, Trace, Turn, Version
 from memory.recall.retrieve import Recall
 from memory.write.candidates import Tally
-from policies.policy import Policy
 from tenancy.ids import public_id
 
 Shape: TypeAlias = dict[str, Any]
@@ -98,7 +97,3 @@ def settings_shape(profile: Profile) -> Shape:
         "paused_until": profile.paused_until if paused else None,
         **_pick(profile, "blocked_categories", "sealed_scopes"),
     }
-
-
-def policy_shape(policy: Policy) -> Shape:
-    return {"version": policy.version, "blocked_categories": sorted(policy.blocked_categories)}

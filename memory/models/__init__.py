@@ -1,4 +1,5 @@
 from memory.models.conflicts import Conflict
+from memory.models.counters import Counter, CounterMark
 from memory.models.embedders import EmbedderChoice
 from memory.models.erasures import Erasure
 from memory.models.evidence import Evidence
@@ -15,6 +16,8 @@ from memory.models.wordings import Wording
 
 __all__ = [
     "Conflict",
+    "Counter",
+    "CounterMark",
     "Delivery",
     "EmbedderChoice",
     "Erasure",

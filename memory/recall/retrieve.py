@@ -1,6 +1,7 @@
 """Recall: the memories that bear on a query, within a token budget, with a trace of the choice."""
 
 from dataclasses import dataclass, field
+from time import perf_counter
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
@@ -17,7 +18,7 @@ from memory.recall.render import render
 from memory.recall.search import search_memories
 from memory.recall.serve import fetch_served, mark_used
 from memory.recall.shortlist import Bounds, Shortlist, shortlist
-from policies.policy import policy_of
+from policies.policy import POLICY_SQL, Policy, policy_from
 from tenancy.scope import owner_scope
 from tenancy.statements import Columns, insert, run
 
@@ -30,7 +31,7 @@ MAX_LOOKS = 3
 MIN_LINE_TOKENS, BYTES_A_TOKEN = 8, 6
 
 _PROFILE = Columns(Profile, "p", without={"pauses"})
-_PROFILE_OF = f"SELECT {_PROFILE} FROM accounts_profile p WHERE owner_id = %s"  # noqa: S608
+_PROFILE_OF = f"SELECT {_PROFILE}, {POLICY_SQL} FROM accounts_profile p WHERE owner_id = %(owner)s"  # noqa: S608
 
 
 class Item(NamedTuple):
@@ -64,13 +65,14 @@ def retrieve(
     """Nothing is cached between recalls, so every change counts from its commit, in every process."""
     caller.require(Right.RECALL)
     scope = caller.within(scope)
-    recall = Recall()
+    recall, started = Recall(), perf_counter()
     with owner_scope(caller.principal_id, prepared=True):
-        profile = next(map(_PROFILE.build, run(_PROFILE_OF, [caller.principal_id])), None)
+        profile, policy = _profile_and_policy(caller)
         withheld = "temporary" if temporary else "paused" if profile and profile.is_paused else ""
+        withheld = withheld or ("" if policy.rules.enabled else "memory_off")
         if profile is not None and not withheld:
             # Only now is the query embedded: that of a paused or temporary chat goes to no endpoint.
-            _fill(recall, read_query(query), _bounds(caller, profile, scope), token_budget, limit)
+            _fill(recall, read_query(query), _bounds(policy, profile, scope), token_budget, limit)
             if recall.degraded == "reembedding":
                 embed_later(caller.principal_id)
             trace = Trace(
@@ -97,14 +99,19 @@ def retrieve(
             subject=recall.trace_id,
             reason=withheld,
             items=len(recall.items),
+            ms=round((perf_counter() - started) * 1000, 1),
         )
     return recall
 
 
-def _bounds(caller: Caller, profile: Profile, scope: str | None) -> Bounds:
-    policy = policy_of(caller.organisation_id)
+def _profile_and_policy(caller: Caller) -> tuple[Profile | None, Policy]:
+    rows = run(_PROFILE_OF, {"owner": caller.principal_id, "organisation": caller.organisation_id})
+    return (_PROFILE.build(rows[0]), policy_from(rows[0][-1])) if rows else (None, Policy())
+
+
+def _bounds(policy: Policy, profile: Profile, scope: str | None) -> Bounds:
     blocked = [*policy.blocked_categories, *profile.blocked_categories]
-    return Bounds(scope, scope in profile.sealed_scopes, blocked)
+    return Bounds(scope, scope in profile.sealed_scopes, blocked, policy.rules.blocked_terms)
 
 
 def _fill(recall: Recall, query: Query, bounds: Bounds, token_budget: int, limit: int) -> None:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from pgvector import HalfVector
 
 from memory.embedding.embedder import Vector
+from memory.language.terms import holds_term
 from memory.recall import rank
 from memory.recall.query import MAX_TERMS, Query
 from memory.recall.rank import Corpus, Match
@@ -32,6 +33,7 @@ class Bounds(NamedTuple):
     scope: str | None
     sealed: bool
     blocked_categories: list[str]
+    blocked_terms: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True)
@@ -136,6 +138,21 @@ def _statement(*, custom: bool) -> str:
 
 def shortlist(query: Query, bounds: Bounds, size: int, *, max_bytes: int = 2**31 - 1) -> Shortlist:
     """The best `size` memories, the pins and instructions, and whatever contradicts one of those."""
+    found = _scan(query, bounds, size, max_bytes)
+    if not bounds.blocked_terms:
+        return found
+    # Terms are matched here, as the gate matches them. Only if that thins the list is a longer one needed.
+    asked = size
+    while True:
+        kept = [match for match in found.matches if not holds_term(match.text, bounds.blocked_terms)]
+        if len(found.matches) - len(kept) <= asked - size * 3 // 4 or asked >= found.corpus.size:
+            found.matches = kept
+            return found
+        asked *= 8
+        found = _scan(query, bounds, asked, max_bytes)
+
+
+def _scan(query: Query, bounds: Bounds, size: int, max_bytes: int) -> Shortlist:
     # Keyed by place, in case two terms share one.
     terms = list({place_of(term): term for term in query.terms}.values())
     values: dict[str, Any] = {

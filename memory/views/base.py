@@ -17,6 +17,7 @@ from memory.access import visible_conflicts, visible_proposals
 from memory.views.htmx import is_htmx
 from memory.views.navigation import entries_for
 from memory.views.zones import zone_for
+from policies.policy import policy_of
 from tenancy.scope import owner_scope
 
 
@@ -46,6 +47,7 @@ class ConsoleView(View):
             "name": name_of(principal, self.request.user),
             "organisation": principal.organisation.name,
             "profile": self.profile,
+            "memory_off": not policy_of(principal.organisation_id, principal.id).rules.enabled,
             "waiting": self.waiting(),
             "navigation": entries_for(self.request.user),
             "current": self.section,

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from memory import access
+from memory.language.terms import holds_term
 from memory.models import Memory
 from memory.views.filters import names_in
 from memory.views.forms import DetailsForm, RevertForm, refusal
@@ -61,10 +62,8 @@ class OneMemory(RowView):
         return redirect(self.own_page)
 
     def show(self, memory: Memory, form: DetailsForm, *, status: int = 200) -> HttpResponse:
-        blocked = {
-            *policy_of(self.caller.organisation_id).blocked_categories,
-            *self.profile.blocked_categories,
-        }
+        rules = policy_of(self.caller.organisation_id, self.caller.principal_id).rules
+        blocked = {*rules.blocked_categories, *self.profile.blocked_categories}
         # An error in a field must not count as having seen a change made elsewhere.
         seen = form.cleaned_data.get("version") if status == 422 else None
         with owner_scope(self.caller.principal_id):
@@ -75,6 +74,7 @@ class OneMemory(RowView):
                 "place": OWN_PAGE,
                 "own_page": True,
                 "withheld": not blocked.isdisjoint(memory.categories),
+                "holds_term": holds_term(memory.text, rules.blocked_terms),
                 "projects": names_in(access.visible_memories(self.caller), "scope"),
                 "successors": chains.successors(memory),
                 "predecessors": [*chains.predecessors(memory)[::-1], *memory.copies.all()],

@@ -63,11 +63,16 @@ class TokenForm(forms.Form):
     scope = Project(label="Only in the project", placeholder="All projects")
 
 
+def _labels(categories: frozenset[str]) -> list[str]:
+    return sorted(Category(value).label for value in categories)
+
+
 class SettingsView(ConsoleView):
     section = "console:settings"
 
     def show(self, *, status: int = 200, **context: Any) -> HttpResponse:
-        caller, profile, policy = self.caller, self.profile, policy_of(self.caller.organisation_id)
+        caller, profile = self.caller, self.profile
+        policy = policy_of(caller.organisation_id, caller.principal_id)
         with owner_scope(caller.principal_id):
             memories = access.visible_memories(caller)
             touched = memories.annotate(each=Func("categories", function="unnest", output_field=TextField()))
@@ -85,10 +90,12 @@ class SettingsView(ConsoleView):
             "categories": categories,
             "projects": projects,
             "policy": policy,
-            "forbidden": sorted(Category(value).label for value in policy.blocked_categories),
+            "forbidden": _labels(policy.blocked_categories),
+            "confirmed": _labels(policy.rules.confirmed_categories - policy.blocked_categories),
+            "unasked": _labels(SENSITIVE - policy.rules.confirmed_categories - policy.blocked_categories),
+            "channels": sorted(policy.rules.allowed_channels or ()),
             "tokens": live_tokens(caller).order_by("-created_at"),
             "may_mint": Right.MINT_TOKENS in caller.rights,
-            "max_memories": settings.MAX_MEMORIES,
             "trace_days": settings.TRACE_DAYS,
         }
         return self.page("settings/page.html", shown | context, status=status)
@@ -120,7 +127,7 @@ class Categories(SettingsView):
         if not ticked <= set(Category.values):
             raise Invalid
         # A box that the organisation has locked isn't sent. The person's own choice outlasts that rule.
-        locked = policy_of(self.caller.organisation_id).blocked_categories
+        locked = policy_of(self.caller.organisation_id, self.caller.principal_id).blocked_categories
         blocked = ticked | locked.intersection(self.profile.blocked_categories)
         return self.save({"blocked_categories": list(blocked)}, "Categories saved.")
 

@@ -5,7 +5,6 @@ from datetime import datetime
 from enum import Enum, StrEnum, auto
 from uuid import UUID
 
-from django.conf import settings
 from django.utils import timezone
 
 from memory.models import Memory, Proposal, Source
@@ -71,12 +70,14 @@ class Outcome:
     reason: Reason | None = None
     memory: Memory | None = None
     proposal: Proposal | None = None
+    # The limit that a refusal ran into.
+    limit: int | None = None
 
     def problem(self) -> Problem:
         assert self.reason is not None
         if self.reason == Reason.PAUSED:
             return Paused()
-        limit = f" The limit is {settings.MAX_MEMORIES:,}." if self.reason == Reason.STORE_FULL else ""
+        limit = f" The limit is {self.limit:,}." if self.limit else ""
         return Refused(f"{self.reason.label}{limit}", code=self.reason.value)
 
 

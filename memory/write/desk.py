@@ -43,7 +43,7 @@ class Desk:
     def __init__(self, profile: Profile, actor: Actor) -> None:
         self.profile = profile
         self.actor = actor
-        self.policy = policy_of(actor.organisation_id)
+        self.policy = policy_of(actor.organisation_id, profile.id)
 
     def judge(self, candidate: Candidate, *, despite_pause: bool = False) -> Judged:
         mark = fingerprint(self.profile, candidate.text)
@@ -62,8 +62,11 @@ class Desk:
 
     def refuse(self, candidate: Candidate, reason: Reason, *, subject: UUID | None = None) -> Outcome:
         """A refused candidate leaves its reason, never its text."""
-        self.log(MemoryEvent.REFUSED, candidate, subject, reason)
-        return Outcome(Result.REFUSED, reason)
+        # Staff choose the terms and read the log, so an event would tell them who said which word.
+        if reason != Reason.BLOCKED_TERM:
+            self.log(MemoryEvent.REFUSED, candidate, subject, reason)
+        limit = self.policy.max_memories if reason == Reason.STORE_FULL else None
+        return Outcome(Result.REFUSED, reason, limit=limit)
 
     def log(
         self,

@@ -5,6 +5,7 @@ from functools import partial
 from django.conf import settings
 from django.db.models import QuerySet, Value
 from django.db.models.functions import Coalesce, NullIf
+from django.utils import timezone
 
 from accounts.models import Profile
 from accounts.principals import locked_profile
@@ -17,6 +18,7 @@ from memory.write.borrowed.screen import Screened, note_borrowing, screen
 from memory.write.candidates import Candidate, Tally
 from memory.write.desk import Desk
 from memory.write.extract import candidates_of
+from memory.write.intake import barred_by_policy
 from memory.write.llm.client import ModelFailed
 from memory.write.llm.extractor import model_candidates
 from memory.write.obey import commands_of, obey
@@ -66,7 +68,8 @@ def process_turn(job: Job) -> None:
             pending=tally.pending,
             rejected=tally.rejected,
         )
-        audit.record(MemoryEvent.TURN_DONE, actor=desk.actor, principal=profile.id, subject=turn.id)
+        lag = round((timezone.now() - turn.created_at).total_seconds() * 1000)
+        audit.record(MemoryEvent.TURN_DONE, actor=desk.actor, principal=profile.id, subject=turn.id, ms=lag)
 
 
 def _leave_own_words(turn: Turn) -> list[Screened]:
@@ -96,8 +99,10 @@ def _may_send(job: Job) -> bool:
         raise TryLater("lease_lost")
     with owner_scope(job.principal_id):
         profile = Profile.objects.first()
-        unread = Turn.objects.filter(id=job.subject_id, user_messages__isnull=False).exists()
-    return unread and profile is not None and not profile.is_paused
+        unread = Turn.objects.filter(id=job.subject_id, user_messages__isnull=False).first()
+    if unread is None or profile is None or profile.is_paused:
+        return False
+    return not barred_by_policy(job.organisation_id, profile.id, unread.channel)
 
 
 def fail_turn(job: Job) -> None:

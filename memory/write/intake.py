@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -17,9 +18,11 @@ from memory.lifecycle.erasure import erased_at
 from memory.lifecycle.tombstones import conversation_deleted_at
 from memory.models import Turn
 from memory.models.turns import TEXT_LIFETIME
+from memory.reasons import Reason
 from memory.recall.budget import count_tokens
 from memory.write.borrowed.copies import Sources
 from memory.write.borrowed.screen import Borrowing, note_borrowing, without
+from policies.policy import policy_of
 from tenancy.errors import Erasing, Invalid
 from tenancy.scope import owner_scope
 
@@ -58,6 +61,8 @@ def receive_turn(
             return earlier
         paused = profile.is_paused or (occurred_at is not None and profile.was_paused_at(occurred_at))
         skipped = "temporary" if temporary else "paused" if paused else ""
+        barred = None if skipped else barred_by_policy(caller.organisation_id, profile.id, channel)
+        skipped = barred or skipped
         deleted = occurred_at and conversation_deleted_at(profile, conversation_id, scope)
         if occurred_at and deleted and occurred_at <= deleted:
             skipped = "forgotten"
@@ -69,6 +74,7 @@ def receive_turn(
             scope=scope,
             occurred_at=occurred_at or timezone.now(),
             status=status,
+            rejected=[barred] if barred else [],
             user_messages=masked if status == Turn.Status.QUEUED else None,
             tokens_received=received,
             tokens_counted=0 if skipped else counted,
@@ -90,6 +96,14 @@ def receive_turn(
             enqueue(JobKind.EXTRACT, turn.id, organisation_id=caller.organisation_id, principal_id=profile.id)
             tidy_by(profile.id, turn.created_at + TEXT_LIFETIME)
     return turn
+
+
+def barred_by_policy(organisation_id: UUID, principal_id: UUID, channel: str) -> Reason | None:
+    """Why no text at all may be taken from this channel, if so."""
+    rules = policy_of(organisation_id, principal_id).rules
+    if not rules.enabled:
+        return Reason.MEMORY_OFF
+    return None if rules.allows_channel(channel) else Reason.BLOCKED_CHANNEL
 
 
 def _without_copies(own: list[str], messages: Sequence[Message]) -> list[str]:

@@ -97,7 +97,9 @@ def propose(
             )
             # A turn that was paused, temporary or deleted is never back-filled.
             skipped = turn is not None and turn.status == turn.Status.SKIPPED
-            if skipped or profile.is_paused:
+            if skipped and turn is not None and turn.rejected:
+                tally.add(desk.refuse(candidate, Reason(turn.rejected[0])))
+            elif skipped or profile.is_paused:
                 tally.add(desk.refuse(candidate, Reason.PAUSED))
             elif grounding == Grounding.MISSING and message is not None and message.echoes(suggestion.text):
                 tally.add(desk.refuse(candidate, message.echo_reason))

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.utils import timezone
 
 from accounts.principals import tidy_by
@@ -29,14 +28,14 @@ def write(desk: Desk, candidate: Candidate) -> Outcome:
         return _merge(desk, judged, twin) if candidate.from_user else desk.refuse(candidate, Reason.DUPLICATE)
     if was_corrected(judged):
         return desk.refuse(candidate, Reason.DUPLICATE)
-    if _over_rate(candidate):
+    if _over_rate(candidate, desk.policy.inferred_writes_per_hour):
         return desk.refuse(candidate, Reason.RATE_LIMITED)
-    if Memory.objects.count() >= settings.MAX_MEMORIES:
+    if Memory.objects.count() >= desk.policy.max_memories:
         return desk.refuse(candidate, Reason.STORE_FULL)
     return hold(desk, judged) if verdict == Verdict.WAIT else _create(desk, judged)
 
 
-def _over_rate(candidate: Candidate) -> bool:
+def _over_rate(candidate: Candidate, limit: int) -> bool:
     if candidate.explicit or candidate.source == Source.IMPORTED:
         return False
     provenance = candidate.provenance
@@ -48,7 +47,7 @@ def _over_rate(candidate: Candidate) -> bool:
     )
     if provenance.conversation_id is None:
         recent = recent.filter(turn_id=provenance.turn_id)
-    return recent.count() >= settings.INFERRED_WRITES_PER_HOUR
+    return recent.count() >= limit
 
 
 def _create(desk: Desk, judged: Judged) -> Outcome:

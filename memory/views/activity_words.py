@@ -63,6 +63,9 @@ WORDS: dict[str, Words] = {
     AccountEvent.SETTINGS_CHANGED: Words("settings", "Settings changed", "settings"),
     AccountEvent.CREDENTIAL_CREATED: Words("settings", "A token was made", "key"),
     AccountEvent.CREDENTIAL_REVOKED: Words("settings", "A token was revoked", "key"),
+    AccountEvent.SIGNED_IN: Words("settings", "Signed in", "lock"),
+    AccountEvent.SIGN_IN_FAILED: Words("settings", "An attempt to sign in failed", "alert", "warning"),
+    AccountEvent.PASSWORD_CHANGED: Words("settings", "Password changed", "lock"),
     AccountEvent.LINK_USED: Words("settings", "Signed in with a link", "link"),
 }
 # Steps on the way to something that has a line of its own.

@@ -1,5 +1,6 @@
 """How staff find a person, and deactivate or reactivate them."""
 
+from datetime import datetime
 from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
@@ -14,6 +15,8 @@ from accounts.models import Credential, Invitation, Organisation, Principal, Rol
 from accounts.principals import locked_profile
 from accounts.roles import require_another_admin, withdraw_sponsored
 from audit import log as audit
+from ledger import writer as ledger
+from ledger.kinds import Kind
 from tenancy.actor import Actor
 from tenancy.errors import NotFound
 from tenancy.scope import owner_scope
@@ -57,15 +60,18 @@ def deactivate(staff: Staff, principal_id: UUID) -> Principal:
         return access_person(staff, principal_id)
 
 
-def shut_out(principal_id: UUID, *, actor: Actor) -> None:
+def shut_out(principal_id: UUID, *, actor: Actor, at: datetime | None = None) -> None:
     """The one place where someone is deactivated. Their memories stay, for retention to decide on."""
     with owner_scope(principal_id):
         locked_profile()  # So that no token or link is being made meanwhile.
         lock_grants(actor.organisation_id)
         active = Principal.objects.filter(id=principal_id, deactivated_at=None)
-        if not active.update(deactivated_at=timezone.now(), session_epoch=F("session_epoch") + 1):
+        if not active.update(deactivated_at=at or timezone.now(), session_epoch=F("session_epoch") + 1):
             return
         audit.record(AccountEvent.DEACTIVATED, actor=actor, principal=principal_id)
+        ledger.record(
+            Kind.ACTIVE_CHANGED, organisation=actor.organisation_id, principal=principal_id, active=False
+        )
         SignInLink.objects.filter(principal_id=principal_id).delete()
         for token in Credential.objects.filter(principal_id=principal_id, revoked_at=None):
             revoke(token, actor=actor, reason="deactivated")
@@ -92,3 +98,6 @@ def let_back_in(principal_id: UUID, *, actor: Actor) -> None:
         ):
             User.objects.filter(principal_id=principal_id).update(is_active=True)
             audit.record(AccountEvent.REACTIVATED, actor=actor, principal=principal_id)
+            ledger.record(
+                Kind.ACTIVE_CHANGED, organisation=actor.organisation_id, principal=principal_id, active=True
+            )

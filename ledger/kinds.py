@@ -10,4 +10,5 @@ class Kind(StrEnum):
     PERSON_ERASED = "person.erased"
     PAUSE_CHANGED = "pause.changed"
     CREDENTIAL_REVOKED = "credential.revoked"
+    ACTIVE_CHANGED = "person.active_changed"
     WEBHOOK_REMOVED = "webhook.removed"

@@ -6,6 +6,7 @@ from uuid import UUID
 from accounts.credentials import revoke
 from accounts.models import Credential, Principal, Profile
 from accounts.pauses import apply_pause
+from accounts.people import let_back_in, shut_out
 from accounts.principals import locked_profile
 from ledger.kinds import Kind
 from ledger.models import Entry
@@ -135,6 +136,16 @@ def credential_revoked(entry: Entry, actor: Actor) -> None:
         revoke(credential, actor=actor)
 
 
+@_on_owner
+def active_changed(entry: Entry, actor: Actor, profile: Profile) -> None:
+    if overtaken(entry):
+        return
+    if entry.facts["active"]:
+        let_back_in(profile.id, actor=actor)
+    else:
+        shut_out(profile.id, actor=actor, at=entry.at)
+
+
 def webhook_removed(entry: Entry, actor: Actor) -> None:
     retire(_subject(entry), actor=actor)
 
@@ -146,5 +157,6 @@ HANDLERS: dict[str, Handler] = {
     Kind.PERSON_ERASED: person_erased,
     Kind.PAUSE_CHANGED: pause_changed,
     Kind.CREDENTIAL_REVOKED: credential_revoked,
+    Kind.ACTIVE_CHANGED: active_changed,
     Kind.WEBHOOK_REMOVED: webhook_removed,
 }

@@ -31,6 +31,8 @@ ROUTES = {
     "/admin/accounts/<id>": Route(get=READERS, post=ADMIN),
     "/admin/accounts/<id>/deactivate": Route(get=ADMIN, post=ADMIN),
     "/admin/accounts/<id>/reactivate": Route(post=ADMIN),
+    "/admin/erasures": Route(get=READERS, post=ADMIN),
+    "/admin/erasures/<id>": Route(get=READERS),
     "/admin/feedback-loops": Route(get=ADMIN),
     "/admin/groups": Route(get=READERS, post=ADMIN),
     "/admin/groups/<id>": Route(get=READERS, post=ADMIN),
@@ -42,6 +44,7 @@ ROUTES = {
     "/admin/keys/<id>/revoke": Route(get=ADMIN, post=ADMIN),
     "/admin/keys/<id>/rotate": Route(get=ADMIN, post=ADMIN),
     "/admin/keys/new": Route(get=ADMIN, post=ADMIN),
+    "/admin/privacy-check": Route(get=ADMIN, post=ADMIN),
     "/admin/review": Route(get=READERS),
     "/admin/sso": Route(get=READERS, post=ADMIN),
     "/admin/webhooks": Route(get=ADMIN, post=ADMIN),
@@ -91,6 +94,5 @@ def _parked_job(person):
 
 # How to make what an id names in a person's organisation, by the part of the route before the id.
 MAKERS = pages.MAKERS | {
-    "admin/erasures": lambda person: person.company.person("gone").expect(202, "POST", "/v1/erasures")["id"],
     "admin/jobs": _parked_job,
 }

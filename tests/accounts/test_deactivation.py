@@ -1,3 +1,7 @@
+from accounts.models import Principal, User
+from ledger.kinds import Kind
+from ledger.models import Entry
+from memory.recovery.handlers import HANDLERS
 from tests.accounts.people import with_password
 from tests.console.visitors import Visitor, portal_link, signed_in, user_link
 
@@ -29,3 +33,12 @@ def test_someone_with_no_account_is_deactivated_and_listed(owner, company, outsi
     company.admin().expect(200, "POST", "/v1/admin/deactivations", {"user_id": "ada"})
     (listed,) = company.admin().items("/v1/admin/accounts")
     assert (listed["user_id"], listed["has_account"]) == ("ada", False)
+
+
+def test_the_ledger_deactivates_someone_again_after_a_restore(ada, company):
+    company.admin().expect(200, "POST", "/v1/admin/deactivations", {"user_id": "ada"})
+    entry = Entry.objects.get(kind=Kind.ACTIVE_CHANGED)
+    Principal.objects.update(deactivated_at=None)
+    User.objects.update(is_active=True)
+    HANDLERS[entry.kind](entry, company.operator)
+    assert Principal.objects.get().deactivated_at == entry.at and not with_password().is_signed_in

@@ -59,7 +59,7 @@ def obey(desk: Desk, turn: Turn, asked: Iterable[Forget | Correction]) -> list[O
 def _within_reach(desk: Desk, turn: Turn) -> Q:
     """What was stated by then and is visible in the turn's scope. A bound token stays in its scope."""
     places = Q(scope=turn.scope)
-    bound = Credential.objects.filter(id=turn.actor_id, scope__isnull=False)
+    bound = Credential.objects.filter(id__in=[turn.actor_id], scope__isnull=False)
     if turn.scope is not None and turn.scope not in desk.profile.sealed_scopes and not bound.exists():
         places |= Q(scope=None)
     return places & Q(stated_at__lte=turn.occurred_at)

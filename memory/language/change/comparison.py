@@ -20,9 +20,11 @@ UNRELATED_BELOW = 0.15
 ALIKE_FROM = 0.5
 DOUBT_FROM = 0.4
 MOST_UNEXPLAINED = 3
+LONGEST_INSTRUCTION = 12
 
 # The rules are written for English, and folding drops marks that are letters in other scripts.
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u2e80-\ud7ff]")
+_OWN_VOICE = re.compile(r"(?i)^(?:the )?user\b|\b(?:i|im|me|my|we|our|you|your)\b")
 _DIRECTED = re.compile(
     r"(?i)\b(?:to|over|than|from|instead|before|after|but|for|into)\b|, not |'s \w+ (?!is)"
 )
@@ -69,7 +71,7 @@ def compare(old: Claim, new: Claim, embed: Embed, *, thorough: bool = True) -> R
         return Relation.MAYBE_REPLACES
     if ruled:
         return ruled
-    if not thorough or (old.named and new.named) or _is_series(pair) or _tells_of_earlier(pair):
+    if not thorough or _are_notes_on_others(pair) or _is_series(pair) or _tells_of_earlier(pair):
         return Relation.UNRELATED
     return _by_classifier(pair) if pair.rivals or pair.cosine >= UNRELATED_BELOW else Relation.UNRELATED
 
@@ -205,6 +207,14 @@ def _by_choice(pair: Pair) -> Relation | None:
     if pair.shared & {"prefer", "answer"} and not pair.other_occasions and not new.added:
         return Relation.REPLACES
     return None
+
+
+def _are_notes_on_others(pair: Pair) -> bool:
+    """The classifier knows only what people say of themselves, and their short instructions."""
+    claims = (pair.old, pair.new)
+    if any(_OWN_VOICE.search(claim.text) and not claim.named for claim in claims):
+        return False
+    return any(claim.named or len(claim.text.split()) > LONGEST_INSTRUCTION for claim in claims)
 
 
 def _tells_of_earlier(pair: Pair) -> bool:

@@ -27,7 +27,7 @@ class Review(NamedTuple):
 def review_access(staff: Staff) -> Review:
     """Every recent key, also a revoked one: making a key, using it and revoking it must not hide it."""
     keys = list(keys_of(staff).filter(created_at__gte=timezone.now() - RECENT).order_by("-created_at"))
-    sponsors = {key.sponsor_id for key in keys}
+    sponsors = {key.sponsor_id for key in keys if key.sponsor_id is not None}
     names: dict[UUID | None, str] = {
         None: "the server’s operator",
         **{key.id: f"the admin key “{key.name}”" for key in keys_of(staff).filter(id__in=sponsors)},

@@ -54,7 +54,7 @@ def test_forgetting_one_favourite_does_not_refuse_the_next(owner):
 
 
 def test_merged_copies_and_conflicts_go_with_their_memory(owner):
-    kept, copy = owner.remember("I live in Quillford"), owner.remember("I row for Quillford")
+    kept, copy = owner.remember("I live in Quillford"), owner.remember("I collect antique clocks")
     owner.remember("I play the oboe")
     with owner.scope():
         rows = {memory.public_id: memory for memory in Memory.objects.all()}
@@ -63,7 +63,7 @@ def test_merged_copies_and_conflicts_go_with_their_memory(owner):
     owner.forget(kept)
     owner.expect(404, "GET", f"/v1/memory/{copy['id']}")
     assert owner.items("/v1/conflicts") == []
-    assert reasons(owner.propose({"text": "User rows for Quillford"})) == ["forgotten"]
+    assert reasons(owner.propose({"text": "User collects antique clocks"})) == ["forgotten"]
     run_jobs()
     assert tables_holding("Quillford") == set()
 

@@ -12,6 +12,8 @@ from accounts.grants import begin_grant, lock_grants, require_may_grant
 from accounts.invitations import withdraw
 from accounts.models import Credential, Invitation, Role, User
 from audit import log as audit
+from ledger import writer as ledger
+from ledger.kinds import Kind
 from tenancy.actor import Actor
 from tenancy.errors import NotFound, Refused, Stale
 
@@ -51,6 +53,12 @@ def set_roles(user: User, roles: Collection[str], *, actor: Actor) -> User:
             removed=sorted(removed),
         )
     if removed:
+        ledger.record(
+            Kind.ROLES_REMOVED,
+            organisation=user.organisation_id,
+            principal=user.principal_id,
+            roles=sorted(removed),
+        )
         withdraw_sponsored(user, removed, actor=actor)
     return user
 

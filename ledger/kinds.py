@@ -11,4 +11,5 @@ class Kind(StrEnum):
     PAUSE_CHANGED = "pause.changed"
     CREDENTIAL_REVOKED = "credential.revoked"
     ACTIVE_CHANGED = "person.active_changed"
+    ROLES_REMOVED = "roles.removed"
     WEBHOOK_REMOVED = "webhook.removed"

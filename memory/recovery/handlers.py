@@ -4,7 +4,7 @@ from collections.abc import Callable
 from uuid import UUID
 
 from accounts.credentials import revoke
-from accounts.models import Credential, Principal, Profile
+from accounts.models import Credential, Principal, Profile, User
 from accounts.pauses import apply_pause
 from accounts.people import let_back_in, shut_out
 from accounts.principals import locked_profile
@@ -146,6 +146,13 @@ def active_changed(entry: Entry, actor: Actor, profile: Profile) -> None:
         shut_out(profile.id, actor=actor, at=entry.at)
 
 
+def roles_removed(entry: Entry, actor: Actor) -> None:
+    """Even from the last admin, whose successor the backup may lack. The ledger never grants a role."""
+    for user in User.objects.filter(principal_id=entry.principal_id):
+        user.roles = [role for role in user.roles if role not in entry.facts["roles"]]
+        user.save(update_fields=["roles"])
+
+
 def webhook_removed(entry: Entry, actor: Actor) -> None:
     retire(_subject(entry), actor=actor)
 
@@ -158,5 +165,6 @@ HANDLERS: dict[str, Handler] = {
     Kind.PAUSE_CHANGED: pause_changed,
     Kind.CREDENTIAL_REVOKED: credential_revoked,
     Kind.ACTIVE_CHANGED: active_changed,
+    Kind.ROLES_REMOVED: roles_removed,
     Kind.WEBHOOK_REMOVED: webhook_removed,
 }

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.models import Organisation, SignInLink
+from accounts.models import Invitation, Organisation, SignInLink
 from accounts.principals import locked_profile
 from audit import log as audit
 from ledger import reader, writer
@@ -90,6 +90,7 @@ def replay(say: Say, *, without_ledger: bool = False) -> None:
     # Which of them were ended or used up since the backup is unknown.
     Session.objects.all().delete()
     SignInLink.objects.all().delete()
+    Invitation.objects.all().delete()
 
     counts: Counter[str] = Counter()
     for batch in behind:
@@ -106,7 +107,7 @@ def replay(say: Say, *, without_ledger: bool = False) -> None:
     log_everywhere(RecoveryEvent.REPLAYED, entries=counts.total(), without_ledger=without_ledger)
     Installation.objects.update(lineage=reader.lineage())
     kinds = "".join(f", {count} {kind}" for kind, count in sorted(counts.items()))
-    say(f"Replayed the ledger: {counts.total()} in all{kinds}. Sessions and sign-in links have ended.")
+    say(f"Replayed the ledger: {counts.total()} in all{kinds}. Sessions, links and invitations have ended.")
     if without_ledger:
         say("Warning: what the ledger lacked was not replayed, so deleted data may be back.")
 

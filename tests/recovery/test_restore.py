@@ -6,6 +6,10 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from accounts.credentials import create_service_key, revoke
+from accounts.models import Role, User
+from accounts.organisations import create_user
+from accounts.people import let_back_in, shut_out
+from accounts.roles import set_roles
 from audit.models import Event
 from memory.lifecycle.erasure import erase
 from memory.lifecycle.files import EXPORTS, folder_of
@@ -93,3 +97,21 @@ def test_what_came_after_a_deletion_survives_its_replay(owner, colleague, backup
     assert (owner.texts(), colleague.texts()) == (["I like tea."], ["I am back."])
     assert not owner.expect(200, "GET", "/v1/settings")["paused"]
     assert owner.say("I live in Oslo.", occurred_at=during_the_pause)["status"] == "skipped"
+
+
+def test_deactivations_and_removed_roles_hold(company, owner, colleague, backup):
+    first = create_user(owner.caller, roles=[Role.ADMIN, Role.AUDITOR])
+    second, third = create_user(colleague.caller), create_user(company.person("cy").caller)
+    token = colleague.token()
+    shut_out(third.principal_id, actor=company.operator)
+    backup.make()
+    let_back_in(third.principal_id, actor=company.operator)
+    set_roles(third, [Role.ADMIN], actor=company.operator)
+    set_roles(first, [Role.AUDITOR], actor=company.operator)
+    shut_out(colleague.id, actor=company.operator)
+
+    backup.restore()
+
+    users = [User.objects.get(id=user.id) for user in (first, second, third)]
+    assert [(user.is_active, user.roles) for user in users] == [(True, ["auditor"]), (False, []), (True, [])]
+    token.expect(401, "GET", "/v1/memory")

@@ -14,6 +14,7 @@ from memory.reasons import Reason
 from memory.write import gate
 from memory.write.candidates import Candidate, Grounding, Outcome, Result
 from memory.write.fingerprints import fingerprint
+from memory.write.policy_gate import decide_under
 from policies.policy import policy_of
 from tenancy.actor import Actor
 
@@ -58,7 +59,7 @@ class Desk:
             blocked_categories=self.policy.blocked_categories | set(self.profile.blocked_categories),
             forgotten_at=forgotten_at,
         )
-        return Judged(facts, gate.decide(facts), mark)
+        return Judged(facts, decide_under(self.policy.rules, facts), mark)
 
     def refuse(self, candidate: Candidate, reason: Reason, *, subject: UUID | None = None) -> Outcome:
         """A refused candidate leaves its reason, never its text."""

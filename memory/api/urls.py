@@ -8,6 +8,7 @@ from memory.api import (
     feedback,
     memories,
     operations,
+    overview,
     policy,
     proposals,
     recall,
@@ -54,6 +55,9 @@ urlpatterns = [
     path("admin/erasures", erasures.AdminErasures.as_view(), name="admin-erasures"),
     path("admin/erasures/<id>", erasures.OneAdminErasure.as_view(), name="admin-erasure"),
     path("admin/policy", policy.AdminPolicy.as_view(), name="policy"),
+    path("admin/policy/versions", policy.PolicyVersions.as_view(), name="policy-versions"),
+    path("admin/groups/<id>/policy", policy.GroupPolicy.as_view(), name="group-policy"),
+    path("admin/overview", overview.AdminOverview.as_view(), name="overview"),
     path("admin/", include("memory.api.access.urls")),
     re_path("", NoSuchRoute.as_view()),
 ]

@@ -84,14 +84,16 @@ _MARK = "(SELECT max(last_event_id) FROM memory_countermark WHERE organisation_i
 _READ = f"""
     SELECT day, metric, label, sum(value)::bigint FROM (
         SELECT day, metric, label, value FROM memory_counter WHERE organisation_id = %(organisation)s
-        UNION ALL {_tally(f"id > coalesce({_MARK}, 0)")}
+        UNION ALL {_tally(f"id > %(after)s AND id > coalesce({_MARK}, 0)")}
     ) AS t WHERE day >= %(since)s GROUP BY 1, 2, 3
 """  # noqa: S608
 
 
 def counts_since(organisation_id: UUID, since: date) -> list[tuple[date, str, str, int]]:
     """(day, metric, label, value), up to this moment."""
-    return run(_READ, {"organisation": organisation_id, "since": since})
+    # Told the mark as a value, the planner sees that few events follow it, and doesn't scan the log.
+    mark = CounterMark.objects.filter(pk=organisation_id).values_list("last_event_id", flat=True).first()
+    return run(_READ, {"organisation": organisation_id, "since": since, "after": mark or 0})
 
 
 def roll_up() -> None:

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from accounts.models import Principal, Role, User
 from memory import access
 from memory.paging import page_of
 from memory.views.base import ConsoleView
@@ -30,6 +31,12 @@ def place_of(filters: Filters, cursor: str | None = None) -> str:
 
 class Home(ConsoleView):
     def get(self, request: HttpRequest) -> HttpResponse:
+        # An admin who is still alone is trying the product out, and has nothing to oversee.
+        others = Principal.objects.filter(organisation_id=self.caller.organisation_id).exclude(
+            id=self.profile.id
+        )
+        if isinstance(request.user, User) and Role.ADMIN in request.user.roles and others.exists():
+            return redirect("staff:overview")
         with owner_scope(self.caller.principal_id):
             known = access.visible_memories(self.caller).exists()
         return redirect("console:memories" if known else "console:try")

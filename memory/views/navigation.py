@@ -22,16 +22,18 @@ ENTRIES = [
     Entry("Your memory", "Try it", "console:try", "try"),
     Entry("Your memory", "Settings", "console:settings", "settings"),
     Entry("Your memory", "Account", "account", "fact", needs_account=True),
-    Entry("Access", "Review", "staff:review", "review", (Role.ADMIN, Role.AUDITOR)),
-    Entry("Access", "Accounts", "staff:accounts", "badge", (Role.ADMIN, Role.AUDITOR)),
-    Entry("Access", "Groups", "staff:groups", "group", (Role.ADMIN, Role.AUDITOR)),
-    Entry("Access", "Keys", "staff:keys", "key", (Role.ADMIN, Role.AUDITOR)),
-    Entry("Access", "Single sign-on", "staff:sso", "lock", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Organisation", "Overview", "staff:overview", "chart", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Organisation", "Policy", "staff:policy", "blocked", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "Feedback loops", "staff:feedback-loops", "alert", (Role.ADMIN,)),
     Entry("Organisation", "Webhooks", "staff:webhooks", "link", (Role.ADMIN,)),
     Entry("Organisation", "Jobs", "staff:jobs", "clock", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "Erasures", "staff:erasures", "delete", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "Privacy check", "staff:privacy-check", "lock", (Role.ADMIN,)),
+    Entry("Access", "Review", "staff:review", "review", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Access", "Accounts", "staff:accounts", "badge", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Access", "Groups", "staff:groups", "group", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Access", "Keys", "staff:keys", "key", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Access", "Single sign-on", "staff:sso", "lock", (Role.ADMIN, Role.AUDITOR)),
 ]
 
 

@@ -68,6 +68,9 @@ FILLERS = [
     lambda person, ids, word: person.say("I live in Lisbon.", conversation_id=word),
     lambda person, ids, word: person.retrieve("where do I live?", conversation_id=word),
     lambda person, ids, word: person.token(),
+    lambda person, ids, word: person.company.admin().patch(
+        "/v1/admin/policy", {"blocked_terms": [f"<i>{word * 16}"]}
+    ),
     lambda person, ids, word: (make_group(person), make_invitation(person), make_key(person)),
     lambda person, ids, word: join(ids["admin/groups"], make_account(person)),
     lambda person, ids, word: make_conflict(person, f"My cat is {word}", f"My cat is not {word}"),

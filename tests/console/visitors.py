@@ -41,5 +41,10 @@ class Visitor(Client):
 
 def signed_in(link):
     visitor = Visitor()
-    assert visitor.fill(link).redirect_chain[-1][0] in ("/memories", "/try", "/admin/review")
+    assert visitor.fill(link).redirect_chain[-1][0] in (
+        "/memories",
+        "/try",
+        "/admin/overview",
+        "/admin/review",
+    )
     return visitor

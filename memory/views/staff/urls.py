@@ -1,10 +1,15 @@
 from django.urls import include, path
 
-from memory.views.staff import erasures, feedback, jobs, privacy, webhooks
+from memory.views.staff import erasures, feedback, jobs, overview, policy, privacy, webhooks
 
 app_name = "staff"
 
 urlpatterns = [
+    path("overview", overview.OverviewPage.as_view(), name="overview"),
+    path("policy", policy.EditPolicy.as_view(), name="policy"),
+    path("policy/groups", policy.GroupPolicies.as_view(), name="group-policies"),
+    path("policy/history", policy.PolicyHistory.as_view(), name="policy-history"),
+    path("groups/<id>/policy", policy.EditPolicy.as_view(), name="group-policy"),
     path("", include("memory.views.staff.access_urls")),
     path("feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),
     path("jobs", jobs.Jobs.as_view(), name="jobs"),

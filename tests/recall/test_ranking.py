@@ -1,0 +1,151 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.utils import timezone
+
+from memory.models import Conflict, Memory, Trace
+from memory.recall.budget import count_tokens
+from memory.recall.index import index
+from memory.recall.retrieve import retrieve, search_memories
+
+
+def plant(person, *texts, **fields):
+    """Put memories in as they are, past the gate and the curator."""
+    if not person.texts():
+        person.remember("My locker is number 41")
+    with person.scope():
+        planted = []
+        for text in texts:
+            memory = Memory.objects.get(text="My locker is number 41")
+            for name, value in {"id": None, "text": text, "last_used_on": None, **fields}.items():
+                setattr(memory, name, value)
+            index(memory)
+            memory.save(force_insert=True)
+            planted.append(memory)
+        return planted
+
+
+def outcomes(person, query, **options):
+    recall = retrieve(person.caller, query, **options)
+    with person.scope():
+        texts = dict(Memory.objects.values_list("id", "text"))
+        assert len(Trace.objects.get(id=recall.trace_id).candidates) == len(recall.weighed)
+    return {texts[each.id]: each.outcome for each in recall.weighed}
+
+
+def test_a_request_finds_what_bears_on_it_and_a_general_question_finds_nothing(owner):
+    plant(owner, "I have a nut allergy", "My left knee is injured", "I drive a Skoda")
+    assert owner.recalled("Could you suggest a snack?") == ["I have a nut allergy"]
+    assert owner.recalled("Put together a gym programme")[0] == "My left knee is injured"
+    assert owner.recalled("Why did the Western Roman Empire fall?") == []
+
+
+def test_a_rare_word_outweighs_a_common_one(owner):
+    plant(owner, *(f"Invoice {n} is paid" for n in range(40)), "The ledger is paid")
+    assert owner.recalled("invoice ledger")[0] == "The ledger is paid"
+
+
+def test_a_rare_word_is_found_in_the_middle_of_a_long_query(owner):
+    plant(owner, "Our staging box is called zq7plinth")
+    filler = [f"{first}{second}" for first in range(10, 25) for second in range(10)]
+    query = " ".join([*filler[:75], "zq7plinth", *filler[75:]])
+    assert "Our staging box is called zq7plinth" in owner.recalled(query)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "other", "query", "unrelated"),
+    [
+        ("我对花生过敏", "我住在上海", "我可以吃花生吗？", "地球到月亮有多远？"),
+        ("我养了一只猫", "我住在上海", "猫叫什么名字", "量子力学是什么"),
+        (
+            "毎朝コーヒーを飲みます",
+            "私は東京に住んでいます",
+            "おすすめのコーヒーは？",
+            "光の速さを教えてください",
+        ),
+        (
+            "У меня аллергия на орехи",
+            "Я живу в Казани",
+            "Можно мне торт с орехами?",
+            "Сколько спутников у Юпитера?",
+        ),
+    ],
+)
+def test_other_scripts_are_matched_by_their_words(owner, wanted, other, query, unrelated):
+    plant(owner, wanted, other)
+    assert owner.recalled(query) == [wanted]
+    assert owner.recalled(unrelated) == []
+
+
+@pytest.mark.parametrize("worse", [{"stated_at": datetime(2020, 1, 1, tzinfo=UTC)}, {"confidence": 0.6}])
+@pytest.mark.parametrize("rooms", [("12", "14"), ("14", "12")])
+def test_the_newer_and_surer_of_two_like_memories_comes_first(owner, worse, rooms):
+    plant(owner, f"The tea urn is in room {rooms[0]}")
+    plant(owner, f"The tea urn is in room {rooms[1]}", **worse)
+    assert owner.recalled("where is the tea urn?")[0].endswith(rooms[0])
+
+
+def test_near_duplicates_collapse_but_different_facts_do_not(owner):
+    plant(owner, "I like green tea", "I do like green tea.", "I do not like green tea")
+    found = outcomes(owner, "green tea")
+    assert sorted([found["I like green tea"], found["I do like green tea."]]) == ["duplicate", "relevant"]
+    assert found["I do not like green tea"] == "relevant"
+
+
+def test_the_trace_says_why_each_candidate_was_left_out(owner):
+    long = "Tea, tea, tea: " + "I drink tea and more tea " * 30
+    plant(owner, long, "I drink tea", "I bought a kettle for making herbal tea")
+    assert outcomes(owner, "drink tea and more tea", limit=1, token_budget=60) == {
+        long: "over_budget",
+        "I drink tea": "relevant",
+        "I bought a kettle for making herbal tea": "over_limit",
+        "My locker is number 41": "unrelated",
+    }
+
+
+def test_a_short_memory_comes_though_many_long_ones_outrank_it(owner):
+    plant(owner, *(f"Oolong tea note {n}. " + "Oolong tea. " * 30 for n in range(30)), "I own a teapot")
+    assert owner.recalled("oolong tea", token_budget=60) == ["I own a teapot"]
+
+
+def test_pins_take_at_most_a_third_of_the_budget(owner):
+    plant(owner, *(f"Gate {n} opens with a brass handle" for n in range(30)), pinned=True)
+    answer = owner.retrieve("Who painted the Sistine Chapel?", token_budget=300)
+    assert {item["reason"] for item in answer["items"]} == {"pinned"}
+    assert 85 < answer["tokens"] == count_tokens(answer["context"]) <= 100
+
+
+def test_a_russian_pin_fits_the_default_budget(owner):
+    text = (
+        "Пожалуйста, всегда отвечай мне по-русски, коротко и без лишних вступлений, я очень ценю своё время"
+    )
+    plant(owner, text, pinned=True)
+    assert owner.recalled("What is seven times eight?") == [text]
+
+
+def test_both_sides_of_an_open_conflict_are_recalled_with_their_dates(owner):
+    (old,) = plant(owner, "I play the oboe", stated_at=datetime(2024, 3, 3, tzinfo=UTC))
+    (new,) = plant(owner, "All that is behind me now", stated_at=datetime(2025, 5, 6, tzinfo=UTC))
+    with owner.scope():
+        Conflict.objects.create(kind=Conflict.Kind.CONTRADICTION, members=[old.id, new.id])
+    assert owner.retrieve("oboe")["context"].splitlines()[1:] == [
+        "- All that is behind me now (said on 2025-05-06)",
+        "- I play the oboe (said on 2024-03-03)",
+    ]
+    owner.forget({"id": new.public_id})
+    assert owner.retrieve("oboe")["context"].splitlines()[1:] == ["- I play the oboe"]
+
+
+def test_a_recall_records_the_day_of_use_of_what_it_served(owner):
+    today = timezone.now().date()
+    plant(owner, "I play the oboe", last_used_on=today - timedelta(days=3))
+    owner.retrieve("oboe")
+    with owner.scope():
+        used = dict(Memory.objects.values_list("text", "last_used_on"))
+    assert used == {"I play the oboe": today, "My locker is number 41": None}
+
+
+def test_a_persons_search_finds_every_match(owner):
+    planted = plant(owner, *(f"Invoice {n} is paid" for n in range(40)))
+    with owner.scope():
+        assert set(search_memories(Memory.objects.all(), "invoices")) == {memory.id for memory in planted}

@@ -10,12 +10,17 @@ import orjson
 from memory.embedding.embedder import Vector
 
 MAX_ANSWER_BYTES = 16 * 1024 * 1024
+MIN_CUT_CHARS = 200
 
 
 class EmbedderDown(Exception):
     """No usable vector came. The message never repeats the text or the answer, so it may be logged."""
 
     code = "embedder_down"
+
+
+class _TooMuch(EmbedderDown):
+    """A status with which servers refuse a text or a batch that is too long."""
 
 
 class Endpoint:
@@ -26,6 +31,17 @@ class Endpoint:
         self._client = httpx.Client(headers={"Authorization": f"Bearer {api_key}"} if api_key else {})
 
     def embed_all(self, texts: Sequence[str]) -> list[Vector]:
+        """Models differ in how much they take. What one refuses is sent again in halves, or cut short."""
+        try:
+            return self._embed(texts)
+        except _TooMuch:
+            if half := len(texts) // 2:
+                return self.embed_all(texts[:half]) + self.embed_all(texts[half:])
+            if len(texts[0]) < MIN_CUT_CHARS:
+                raise
+            return self.embed_all([texts[0][: len(texts[0]) // 2]])
+
+    def _embed(self, texts: Sequence[str]) -> list[Vector]:
         answer = self._post(texts)
         try:
             entries = sorted(orjson.loads(answer)["data"], key=lambda entry: entry.get("index", 0))
@@ -47,7 +63,8 @@ class Endpoint:
         try:
             with self._client.stream("POST", self._url, json=body, timeout=seconds) as response:
                 if response.status_code != httpx.codes.OK:
-                    raise EmbedderDown(f"it answered with status {response.status_code}")
+                    failure = _TooMuch if response.status_code in (400, 413, 422) else EmbedderDown
+                    raise failure(f"it answered with status {response.status_code}")
                 for chunk in response.iter_bytes():
                     answer += chunk
                     if len(answer) > MAX_ANSWER_BYTES or time.monotonic() > deadline:

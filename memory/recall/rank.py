@@ -27,6 +27,8 @@ TRUST = {Language.ENGLISH: 1.0, Language.OTHER_LATIN: 0.5, Language.OTHER_SCRIPT
 # A memory is relevant when its evidence reaches the bar, which is higher for a general question.
 BAR, GENERAL_BAR = 0.28, 0.25
 TOPIC_EVIDENCE = 0.6
+# Words count by the share of the query that they cover. A long query is taken to be this many terms.
+MAX_TO_COVER = 30
 WORD_EVIDENCE = {Language.ENGLISH: 0.15, Language.OTHER_LATIN: 1.5, Language.OTHER_SCRIPT: 3.0}
 
 # How much of what the shortlisted memories have in common is taken out before they are compared again.
@@ -58,7 +60,7 @@ class Corpus:
     holders: Mapping[str, float] = field(default_factory=dict)
 
     def rarity(self, term: str) -> float:
-        holders = self.holders.get(term, 0)
+        holders = self.holders.get(term, 1)
         return math.log(1 + (self.size - holders + 0.5) / (holders + 0.5))
 
     def bm25(self, documents: Sequence[Sequence[str]]) -> list[float]:
@@ -85,7 +87,8 @@ def blend(meaning: float, words: float) -> float:
 
 def rank(matches: Sequence[Match], query: Query, corpus: Corpus) -> list[Ranked]:
     keyword = corpus.bm25([match.terms for match in matches])
-    best, whole = max(keyword, default=0.0) or 1.0, sum(map(corpus.rarity, query.terms)) or 1.0
+    best = max(keyword, default=0.0) or 1.0
+    whole = sum(map(corpus.rarity, query.terms[:MAX_TO_COVER])) or 1.0
     bar, now = BAR + GENERAL_BAR * query.generality, timezone.now().timestamp()
     word_evidence = WORD_EVIDENCE[query.language] / whole
     ranked = []

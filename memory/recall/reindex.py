@@ -26,7 +26,7 @@ def reindex(owner_id: UUID, chosen: Chosen | None) -> Iterator[int]:
     """Yields the size of each batch once it has committed. Raises EmbedderDown."""
     while True:
         with owner_scope(owner_id):
-            batch = list(outdated(chosen).only("owner_id", "text", "lexicon")[:BATCH])
+            batch = list(outdated(chosen).defer(None).only("owner_id", "text", "lexicon")[:BATCH])
         if not batch:
             return
         # Outside the lock: a slow endpoint must not hold up its owner's writes.

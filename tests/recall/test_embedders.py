@@ -25,7 +25,8 @@ class Model(BaseHTTPRequestHandler):
         data = [{"index": n, "embedding": self.vector(text)} for n, text in enumerate(asked["input"])]
         allowed = self.path == "/v1/embeddings" and self.headers["Authorization"] == "Bearer sesame"
         failing = server.down or any(server.chokes_on in text for text in asked["input"])
-        self.send_response(503 if failing else 200 if allowed else 401)
+        too_long = any(len(text) > 300 for text in asked["input"])
+        self.send_response(503 if failing else 413 if too_long else 200 if allowed else 401)
         self.end_headers()
         self.wfile.write(server.garbage or json.dumps({"data": data}).encode())
 
@@ -99,7 +100,7 @@ def test_reembed_goes_on_where_it_stopped(owner, endpoint, use_endpoint, monkeyp
     for text in ("I grow tomatoes", "I play the oboe", "I own a kayak"):
         owner.remember(text)
     use_endpoint()
-    endpoint.chokes_on = "kayak"
+    endpoint.chokes_on = "I own"
     with pytest.raises(CommandError, match="Run it again"):
         reembed()
     assert recall(owner, "kayak") == (["I own a kayak"], "reembedding")
@@ -122,6 +123,14 @@ def test_an_outage_loses_no_write_and_recall_says_so(owner, endpoint, use_endpoi
     vars(endpoint).update(down=False, garbage=b"")
     run_jobs()
     assert recall(owner) == (["I play the oboe"], None)
+
+
+def test_a_text_that_is_too_long_for_the_model_is_cut_short(owner, use_endpoint):
+    owner.remember("I grow tomatoes")
+    long = owner.remember("I play the oboe" + " in the park" * 40)["text"]
+    use_endpoint()
+    reembed()
+    assert recall(owner) == ([long], None)
 
 
 def test_another_model_behind_the_same_name_is_noticed(owner, endpoint, use_endpoint):

@@ -1,10 +1,11 @@
 """What a recall costs, and that nothing it reads can be stale."""
 
+import re
 import threading
 
+import httpx
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from accounts.credentials import revoke
 from memory.models import Memory
@@ -16,11 +17,28 @@ def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
     for number in range(memories):
         owner.remember(f"Tea chest {number} holds batch {number * 7}")
     owner.retrieve("tea chest")
-    with CaptureQueriesContext(connection) as captured:
+    statements = []
+
+    def record(execute, sql, *rest):
+        statements.append(sql)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(record):
         assert owner.recalled("tea chest")
-    verbs = [each["sql"].split()[0] for each in captured]
-    # The key; then the owner, settings, policy, shortlist, served rows, trace and audit event.
-    assert " ".join(verbs) == "SELECT BEGIN SET SELECT SELECT WITH SELECT INSERT INSERT COMMIT"
+    # The key; then the owner, settings with policy, shortlist, served rows, trace and audit event.
+    assert " ".join(sql.split()[0] for sql in statements) == "SELECT SET SELECT WITH SELECT INSERT INSERT"
+    for sql in statements:
+        assert len(re.findall(r"FROM memory_", sql)) <= len(re.findall(r"owner_id = %\(owner\)s", sql))
+
+
+def test_the_web_server_answers_a_recall_and_its_errors(owner, site):
+    owner.remember("I drink green tea")
+    headers = {"Authorization": f"Bearer {owner.key}", "X-User-Id": owner.user_id}
+    with httpx.Client(base_url=site, headers=headers, timeout=30, trust_env=False) as client:
+        answer = client.post("/v1/memory/retrieve", json={"query": "tea"})
+        assert "green tea" in answer.json()["context"] and answer.headers["Cache-Control"] == "no-store"
+        assert "query" in client.post("/v1/memory/retrieve", json={}).json()["fields"]
+        assert client.get("/v1/memory/retrieve").status_code == 405
 
 
 def test_every_change_counts_at_the_next_recall(owner, company):

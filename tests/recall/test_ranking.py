@@ -95,12 +95,13 @@ def test_near_duplicates_collapse_but_different_facts_do_not(owner):
 def test_the_trace_says_why_each_candidate_was_left_out(owner):
     long = "Tea, tea, tea: " + "I drink tea and more tea " * 30
     plant(owner, long, "I drink tea", "I bought a kettle for making herbal tea")
-    assert outcomes(owner, "drink tea and more tea", limit=1, token_budget=60) == {
+    assert outcomes(owner, "drink tea", token_budget=60) == {
         long: "over_budget",
         "I drink tea": "relevant",
-        "I bought a kettle for making herbal tea": "over_limit",
+        "I bought a kettle for making herbal tea": "relevant",
         "My locker is number 41": "unrelated",
     }
+    assert outcomes(owner, "drink tea", limit=1)["I bought a kettle for making herbal tea"] == "over_limit"
 
 
 def test_a_short_memory_comes_though_many_long_ones_outrank_it(owner):

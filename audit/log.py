@@ -10,6 +10,7 @@ from django.db import connection
 
 from audit.models import Event
 from tenancy.actor import Actor
+from tenancy.statements import insert
 
 Value: TypeAlias = str | int | float | bool | UUID | None
 Detail: TypeAlias = Value | Sequence[Value]
@@ -29,7 +30,7 @@ def record(
     """Append an event to the transaction that makes the change."""
     if not connection.in_atomic_block:
         raise RuntimeError("An audit event must commit together with its change.")
-    return Event.objects.create(
+    event = Event(
         organisation_id=actor.organisation_id,
         principal_id=principal,
         action=action,
@@ -39,6 +40,8 @@ def record(
         reason=_code(reason),
         details={name: _plain(value) for name, value in details.items()},
     )
+    insert(event)
+    return event
 
 
 def _plain(value: Detail) -> object:

@@ -21,7 +21,7 @@ from benchmarks.recall.sets import locomo
 from tests.harness.product import Product
 
 QUICK_PARTS, LONG_PARTS = ("compare", "sizes", "clients", "backlog"), ("million", "soak")
-BLOCK, CLIENTS, SOAK = 20, 16, 100_000
+BLOCK, CLIENTS = 20, 16
 
 
 def milliseconds(seconds: list[float]) -> np.ndarray:
@@ -144,9 +144,11 @@ class Bench:
     def soak(self) -> None:
         web, sizes = psutil.Process(self.product.pid("web")), []
         for _ in range(10):
-            self.in_parallel(SOAK // 10)
+            self.in_parallel(self.options.soak // 10)
             sizes.append(f"{web.memory_info().rss / 1e6:.0f}")
-        report(f"the web process after each tenth of {SOAK:,} requests", f"{', '.join(sizes)} MB")
+        report(
+            f"the web process after each tenth of {self.options.soak:,} requests", f"{', '.join(sizes)} MB"
+        )
 
 
 def main() -> None:
@@ -154,6 +156,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds locomo/")
     parser.add_argument("--mem0", metavar="PYTHON", help="the Python of an environment that has mem0")
     parser.add_argument("--parts", nargs="+", choices=QUICK_PARTS + LONG_PARTS, default=QUICK_PARTS)
+    parser.add_argument("--soak", type=int, default=100_000, help="requests in that part")
     options = parser.parse_args()
     if "million" in options.parts and "sizes" in options.parts[: options.parts.index("million")]:
         parser.error("`million` starts from a small table, so put it before `sizes`")

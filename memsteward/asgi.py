@@ -10,6 +10,7 @@ from django.db import connection
 from django.urls import get_resolver
 
 from memsteward.bodies import with_whole_bodies
+from memsteward.direct import with_direct_recall
 from tenancy.roles import require_restricted_role
 
 
@@ -24,7 +25,8 @@ def _prepare() -> None:
 
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")
-application = with_whole_bodies(WSGIMiddleware(get_wsgi_application(), workers=settings.WEB_THREADS))  # type: ignore[arg-type]
+_adapter = WSGIMiddleware(get_wsgi_application(), workers=settings.WEB_THREADS)  # type: ignore[arg-type]
+application = with_whole_bodies(with_direct_recall(_adapter))
 
 # The server may import this inside its event loop, where Django refuses to query.
 with ThreadPoolExecutor(1) as _thread:

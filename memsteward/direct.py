@@ -33,7 +33,9 @@ def with_direct_recall(adapter: WSGIMiddleware) -> Application:
         if scope["type"] != "http" or scope["path"] != RECALL:
             return await adapter(scope, receive, send)
         body = BytesIO((await receive())["body"])
-        for message in await asyncio.get_running_loop().run_in_executor(adapter.executor, answer, scope, body):
+        for message in await asyncio.get_running_loop().run_in_executor(
+            adapter.executor, answer, scope, body
+        ):
             await send(message)
         return None
 

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db.models.base import ModelState
 from psycopg.adapt import Dumper
 
 M = TypeVar("M", bound=models.Model)
@@ -32,16 +33,29 @@ class _PackedDumper(Dumper):
 
 
 def run(sql: str, values: Mapping[str, Any] | Sequence[Any]) -> list[Row]:
+    """`sql` must be one of a fixed few. Results are binary, so select only PostgreSQL's own types."""
     database = connections[DEFAULT_DB_ALIAS]
     database.close_if_health_check_failed()
     database.ensure_connection()
-    raw: Any = psycopg.Cursor(database.connection)
-    raw.adapters.register_dumper(Packed, _PackedDumper)
+    sql, raw = _cursor_for(database.connection, sql)
     # Django's wrapper turns the driver's errors into its own, and lets tests count statements.
     wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
-    with wrap(raw) as cursor:
-        cursor.execute(sql, values)
-        return list(raw.fetchall()) if raw.rownumber is not None else []
+    wrap(raw).execute(sql, values)
+    rows = list(raw.fetchall()) if raw.rownumber is not None else []
+    # The cursor is kept, and must not keep anyone's text.
+    raw.pgresult.clear()
+    return rows
+
+
+def _cursor_for(driver: Any, sql: str) -> tuple[str, Any]:
+    """A cursor that is given the very same string again keeps its adapters, which are half of its cost."""
+    kept: dict[str, tuple[str, Any]] = vars(driver).setdefault("memsteward_cursors", {})
+    if sql not in kept:
+        cursor = psycopg.Cursor(driver)
+        cursor.format = psycopg.pq.Format.BINARY
+        cursor.adapters.register_dumper(Packed, _PackedDumper)
+        kept[sql] = (sql, cursor)
+    return kept[sql]
 
 
 class Columns(Generic[M]):
@@ -54,7 +68,8 @@ class Columns(Generic[M]):
         self._converters = [
             (place, field, field.from_db_value)
             for place, field in enumerate(fields)
-            if hasattr(field, "from_db_value")
+            # The driver decodes binary JSON itself.
+            if hasattr(field, "from_db_value") and not isinstance(field, models.JSONField)
         ]
         self._sql = ", ".join(f'{alias}."{field.column}"' for field in fields)
 
@@ -68,19 +83,26 @@ class Columns(Generic[M]):
         values = list(row[: len(self)])
         for place, field, convert in self._converters:
             values[place] = convert(values[place], field, connection)
-        return self._model.from_db(DEFAULT_DB_ALIAS, self._names, values)
+        # As unpickling does. The constructor would take longer than the query.
+        instance = self._model.__new__(self._model)
+        vars(instance).update(zip(self._names, values, strict=True), _state=ModelState())
+        instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+        return instance
 
 
 def insert(row: models.Model) -> None:
-    """Like `save()` for a new row whose key is already set, with no signals."""
+    """Like `save()` for a new row, with no signals."""
     sql, fields = _insertion(type(row))
     database = connections[DEFAULT_DB_ALIAS]
-    run(sql, [field.get_db_prep_save(field.pre_save(row, add=True), database) for field in fields])
+    ((row.pk,),) = run(
+        sql, [field.get_db_prep_save(field.pre_save(row, add=True), database) for field in fields]
+    )
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
 @cache
 def _insertion(model: type[models.Model]) -> tuple[str, list[models.Field]]:
-    fields = list(model._meta.concrete_fields)
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    places = ", ".join(f"%s::{field.db_type(connection)}" for field in fields)
-    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({places})', fields  # noqa: S608
+    table = model._meta
+    fields = [field for field in table.concrete_fields if field is not table.auto_field]
+    columns, places = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
+    return f'INSERT INTO "{table.db_table}" ({columns}) VALUES ({places}) RETURNING id', fields  # noqa: S608

@@ -50,6 +50,8 @@ def serve(folder: str) -> None:
         {"vector_store": {"provider": "pgvector", "config": store}, "llm": unused, "embedder": unused}
     )
     memory.embedding_model = SameModel(setup["onnx"], setup["tokenizer"])
+    # Made now, or the first search's threads would race to make it.
+    memory.entity_store.list(filters={"user_id": "nobody"}, top_k=1)
     for user, texts in setup["memories"].items():
         for text in texts:
             memory.add(text, user_id=user, infer=False)

@@ -19,7 +19,8 @@ _CHUNK = re.compile(r"( ?(?:[A-Z]?[a-z]+|[A-Z]+(?![a-z])))|( ?[^\x00-\x7f]|.)", 
 @cache
 def _costs() -> dict[str, int]:
     by_cost = json.loads(COSTS.read_bytes())
-    return {piece: int(cost) for cost, pieces in by_cost.items() for piece in pieces.split("|")}
+    listed = {piece: int(cost) for cost, pieces in by_cost.items() for piece in pieces.split("|")}
+    return listed | dict.fromkeys(map(chr, range(128)), 1)
 
 
 def count_tokens(text: str) -> int:

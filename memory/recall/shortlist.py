@@ -18,7 +18,7 @@ from memory.language.terms import holds_term
 from memory.recall import rank
 from memory.recall.query import MAX_TERMS, Query
 from memory.recall.rank import Corpus, Match
-from memory.recall.sparse import DIMENSIONS, place_of, sparse
+from memory.recall.sparse import place_of, sparse
 from tenancy.scope import current_owner
 from tenancy.statements import Packed, run
 
@@ -51,54 +51,52 @@ _BUILTIN = "-(embedding <#> %(vector)b::halfvec)"
 _CUSTOM = f"""CASE WHEN embedded_by = %(choice)s
     THEN %(offset)s - %(gain)s * (custom_embedding <#> %(custom_vector)b::halfvec)
     ELSE {_BUILTIN} * %(trust)s END"""
+_CHOICES = "min(coalesce(embedded_by, 0)) AS earliest, max(embedded_by) AS latest"
+_FEW_HITS = "(-(lexicon <#> %(low_bits)s::sparsevec))::bigint"
+_MANY_HITS = f"{_FEW_HITS} | ((-(lexicon <#> %(high_bits)s::sparsevec))::bigint << {LANE})"
 
-# `hits` has a bit for each of the query's terms that a memory holds, so grouping by it counts every term's
-# holders in one pass. The rarities then go back into a sparse vector, and BM25 is an inner product too.
-# That takes each term as said once; `rank` scores the shortlist again with the true counts.
+# `hits` has a bit for each of the query's terms that a memory holds. Grouping by it counts every term's
+# holders in one pass, and gives each combination of terms its BM25 weight. That takes a term as said once;
+# `rank` scores the shortlist again with the true counts.
 _SHORTLIST = """
 WITH scanned AS MATERIALIZED (
-    SELECT id, lexicon, cardinality(terms) AS length, embedded_by, pinned, stated_at,
-        pinned OR type = 'instruction' AS standing,
-        {similarity} AS similarity,
+    SELECT id, stated_at, {similarity} AS similarity,
         coalesce(-(topics <#> %(topics)s::sparsevec), 0) AS affinity,
-        coalesce((-(lexicon <#> %(low_bits)s::sparsevec))::bigint
-            | ((-(lexicon <#> %(high_bits)s::sparsevec))::bigint << {lane}), 0) AS hits
+        coalesce({hits}, 0) AS hits,
+        cardinality(terms) AS length, embedded_by, pinned, pinned OR type = 'instruction' AS standing
     FROM memory_memory
     WHERE owner_id = %(owner)s AND state = 'active' AND forgotten_at IS NULL
         AND (expires_at IS NULL OR expires_at > %(now)s)
         AND (scope = %(scope)s::text OR (scope IS NULL AND NOT %(sealed)s))
-        AND (cardinality(%(blocked)s::text[]) = 0 OR NOT categories && %(blocked)s::text[])
-        AND octet_length(text) <= %(max_bytes)s::int
+        AND (%(blocked)s::text[] IS NULL OR NOT categories && %(blocked)s::text[])
+        AND (%(max_bytes)s::int IS NULL OR octet_length(text) <= %(max_bytes)s::int)
 ), kinds AS MATERIALIZED (
-    SELECT hits, count(*)::float AS holders, sum(length)::float AS length,
-        min(coalesce(embedded_by, 0)) AS earliest, max(embedded_by) AS latest
+    SELECT hits, count(*)::float AS holders, sum(length)::float AS length, {choices}
     FROM scanned GROUP BY hits
 ), corpus AS MATERIALIZED (
     SELECT sum(holders) AS size, greatest(sum(length) / sum(holders), 1) AS length,
         min(earliest) AS earliest, max(latest) AS latest
     FROM kinds
 ), rarities AS MATERIALIZED (
-    SELECT number, place, sum(holders) AS holders,
+    SELECT number, sum(holders) AS holders,
         ln(1 + ((SELECT size FROM corpus) - sum(holders) + 0.5) / (sum(holders) + 0.5)) AS rarity
-    FROM unnest(%(places)s::int[]) WITH ORDINALITY AS term (place, number)
-        JOIN kinds ON (hits >> (number::int - 1)) & 1 = 1
-    GROUP BY number, place
-), worded AS MATERIALIZED (
-    SELECT id, similarity, affinity, standing, pinned, stated_at, CASE WHEN hits = 0 THEN 0 ELSE
-        -(lexicon <#> (
-            SELECT ('{{' || string_agg(place || ':' || rarity, ',') || '}}/{dimensions}')::sparsevec
-            FROM rarities))
-        / (1 + {k1}::float * (1 - {b}::float + {b}::float * length / (SELECT length FROM corpus)))
-        END AS words
-    FROM scanned
+    FROM generate_series(0, %(terms)s::int - 1) AS number JOIN kinds ON (hits >> number) & 1 = 1
+    GROUP BY number
+), weights AS MATERIALIZED (
+    SELECT array_agg(hits) AS kinds, array_agg(weight) AS weights, max(weight) AS most FROM (
+        SELECT hits, (SELECT sum(rarity) FROM rarities WHERE (hits >> number) & 1 = 1) AS weight
+        FROM kinds WHERE hits <> 0 ORDER BY holders DESC
+    ) AS commonest_first
 ), best AS MATERIALIZED (
-    (SELECT id, similarity, affinity FROM worded
-        ORDER BY {meaning}::float * (similarity + {topic}::float * affinity)
-            + (1 - {meaning}::float) * words / (SELECT greatest(max(words), 1e-9) FROM worded) DESC,
-            stated_at DESC
+    (SELECT id, similarity, affinity FROM scanned
+        ORDER BY {meaning}::float * (similarity + {topic}::float * affinity) + CASE WHEN hits = 0 THEN 0 ELSE
+            (SELECT weights FROM weights)[array_position((SELECT kinds FROM weights), hits)]
+            * (SELECT (1 - {meaning}::float) * (1 + {k1}::float) / most FROM weights)
+            / (1 + {k1}::float * (1 - {b}::float) + length * (SELECT {k1}::float * {b} / length FROM corpus))
+            END DESC, stated_at DESC
         LIMIT %(size)s::int)
     UNION
-    (SELECT id, similarity, affinity FROM worded WHERE standing
+    (SELECT id, similarity, affinity FROM scanned WHERE standing
         ORDER BY pinned DESC, similarity DESC LIMIT {max_standing})
 ), conflicts AS MATERIALIZED (
     SELECT members FROM memory_conflict
@@ -107,7 +105,7 @@ WITH scanned AS MATERIALIZED (
 ), listed AS (
     SELECT * FROM best
     UNION
-    SELECT id, similarity, affinity FROM worded
+    SELECT id, similarity, affinity FROM scanned
     WHERE EXISTS (SELECT FROM conflicts) AND id = ANY (ARRAY(SELECT unnest(members) FROM conflicts))
 )
 SELECT similarity, affinity, memory.*, CASE WHEN row_number() OVER () = 1 THEN (
@@ -123,11 +121,11 @@ FROM listed, LATERAL (
 
 
 @cache
-def _statement(*, custom: bool) -> str:
+def _statement(*, custom: bool, many_terms: bool) -> str:
     return _SHORTLIST.format(
         similarity=_CUSTOM if custom else f"{_BUILTIN} * %(trust)s",
-        lane=LANE,
-        dimensions=DIMENSIONS,
+        choices=_CHOICES if custom else "0 AS earliest, 0 AS latest",
+        hits=_MANY_HITS if many_terms else _FEW_HITS,
         k1=rank.K1,
         b=rank.B,
         meaning=rank.MEANING_WEIGHT,
@@ -136,7 +134,7 @@ def _statement(*, custom: bool) -> str:
     )
 
 
-def shortlist(query: Query, bounds: Bounds, size: int, *, max_bytes: int = 2**31 - 1) -> Shortlist:
+def shortlist(query: Query, bounds: Bounds, size: int, *, max_bytes: int | None = None) -> Shortlist:
     """The best `size` memories, the pins and instructions, and whatever contradicts one of those."""
     found = _scan(query, bounds, size, max_bytes)
     if not bounds.blocked_terms:
@@ -152,7 +150,7 @@ def shortlist(query: Query, bounds: Bounds, size: int, *, max_bytes: int = 2**31
         found = _scan(query, bounds, asked, max_bytes)
 
 
-def _scan(query: Query, bounds: Bounds, size: int, max_bytes: int) -> Shortlist:
+def _scan(query: Query, bounds: Bounds, size: int, max_bytes: int | None) -> Shortlist:
     # Keyed by place, in case two terms share one.
     terms = list({place_of(term): term for term in query.terms}.values())
     values: dict[str, Any] = {
@@ -160,7 +158,7 @@ def _scan(query: Query, bounds: Bounds, size: int, max_bytes: int) -> Shortlist:
         "now": timezone.now(),
         "scope": bounds.scope,
         "sealed": bounds.sealed,
-        "blocked": bounds.blocked_categories,
+        "blocked": bounds.blocked_categories or None,
         "max_bytes": max_bytes,
         "size": size,
         "vector": _packed(query.vector),
@@ -168,14 +166,13 @@ def _scan(query: Query, bounds: Bounds, size: int, max_bytes: int) -> Shortlist:
         "topics": sparse(query.topics).to_text(),
         "low_bits": _bits(terms[:LANE]),
         "high_bits": _bits(terms[LANE:]),
-        # PostgreSQL counts a sparse vector's places from 1.
-        "places": "{" + ",".join(str(place_of(term) + 1) for term in terms) + "}",
+        "terms": len(terms),
     }
     choice = query.choice
     if choice is not None and query.custom_vector is not None:
         values |= {"choice": choice.id, "gain": choice.gain, "offset": choice.offset}
         values["custom_vector"] = _packed(query.custom_vector)
-    rows = run(_statement(custom=choice is not None), values)
+    rows = run(_statement(custom=choice is not None, many_terms=len(terms) > LANE), values)
     if not rows:
         return Shortlist()
     count, length, earliest, latest, holders, conflicts = orjson.loads(
@@ -190,7 +187,7 @@ def _scan(query: Query, bounds: Bounds, size: int, max_bytes: int) -> Shortlist:
             Match(similarity, affinity, words.split(), vector, *rest)
             for (similarity, affinity, words, _, *rest, _), vector in zip(rows, vectors, strict=True)
         ],
-        Corpus(count, length, {terms[number - 1]: held for number, held in holders or ()}),
+        Corpus(count, length, {terms[number]: held for number, held in holders or ()}),
         [[UUID(member) for member in members] for members in conflicts or ()],
         lagging=choice is not None and earliest < choice.id,
         overtaken=choice is not None and (latest or 0) > choice.id,

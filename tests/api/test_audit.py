@@ -42,7 +42,7 @@ def test_a_denied_request_is_logged(owner):
 def test_a_change_is_undone_if_its_event_cannot_be_written(owner, monkeypatch):
     memory = owner.remember("I like jazz")
     with monkeypatch.context() as patch:
-        patch.setattr(Event, "save", lambda *_, **__: 1 / 0)
+        patch.setattr("audit.log.insert", lambda *_, **__: 1 / 0)
         owner.expect(500, "POST", "/v1/memory", {"text": "I own a quokka"})
         owner.expect(500, "DELETE", f"/v1/memory/{memory['id']}")
     assert owner.texts() == ["I like jazz"]

@@ -24,7 +24,7 @@ def time_refusals(client: httpx.Client) -> list[float]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=4, help="each kills all four and flushes Redis")
+    parser.add_argument("--rounds", type=int, default=2, help="each kills all four and flushes Redis")
     rounds, chance = parser.parse_args().rounds, random.Random(0)
     refusals: list[float] = []
     with Product(UNLIMITED) as product, api(product, product.first_key) as client:

@@ -4,6 +4,7 @@ import argparse
 import os
 import statistics
 import time
+from datetime import timedelta
 from typing import Any
 
 import django
@@ -34,13 +35,18 @@ PEOPLE = """
 
 
 def measure(size: int) -> dict[str, float]:
+    # Django can't be set up, nor its models imported, until the temporary database has an address.
     from django.db import connections
+    from django.utils import timezone
 
+    from memory.models import Counter
     from memory.overview.counting import roll_up
+    from memsteward.demo.clock import as_of
     from tests.cast import Company
     from tests.console.visitors import signed_in, user_link
 
-    company = Company(f"of-{size}")
+    with as_of(timezone.now() - timedelta(days=91)):
+        company = Company(f"of-{size}")
     values = {"size": size, "people": size // MEMORIES_A_PERSON, "organisation": company.organisation.id}
     with connections["admin"].cursor() as cursor:
         cursor.execute(PEOPLE, values)
@@ -49,6 +55,8 @@ def measure(size: int) -> dict[str, float]:
     started = time.perf_counter()
     roll_up()
     rolling = time.perf_counter() - started
+    written = Counter.objects.filter(organisation_id=company.organisation.id, metric="writes")
+    assert sum(written.values_list("value", flat=True)) == size
     key, browser = company.admin(), signed_in(user_link(company.person("admin"), roles=["admin"]))
     assert key.expect(200, "GET", "/v1/admin/overview?days=92")["totals"]["writes"] == size
 

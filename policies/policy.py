@@ -58,6 +58,6 @@ def policy_from(value: Sequence[str]) -> Policy:
 @lru_cache(maxsize=512)
 def _parsed(version: str, *sets: str) -> Policy:
     """Each set is JSON after one digit, which is 1 for the organisation's own."""
-    own = next((json.loads(each[1:]) for each in sets if each[0] == "1"), {})
+    own: dict[str, object] = next((json.loads(each[1:]) for each in sets if each[0] == "1"), {})
     groups = [GROUP_DEFAULTS.changed(json.loads(each[1:])) for each in sets if each[0] == "0"]
     return Policy(int(version), strictest([ORGANISATION_DEFAULTS.changed(own), *groups]))

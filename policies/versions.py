@@ -65,8 +65,9 @@ def change_policy(
     """`version` is the one that the caller read. Changes since to another group's rules don't outdate it."""
     staff.require(Role.ADMIN)
     Organisation.objects.select_for_update(no_key=True).get(id=staff.organisation_id)
-    # Keeps the group from being deleted meanwhile.
-    Group.objects.select_for_update().filter(organisation_id=staff.organisation_id, id=group_id).first()
+    if group_id is not None:
+        # Keeps the group from being deleted meanwhile.
+        Group.objects.select_for_update().filter(organisation_id=staff.organisation_id, id=group_id).first()
     current = read_policy(staff, group_id)
     if version is not None and (
         version > current.version or _versions(staff).filter(group_id=group_id, version__gt=version).exists()

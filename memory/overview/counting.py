@@ -73,6 +73,11 @@ def _tally(ids: str) -> str:
     GROUP BY 1, 2, 3"""  # noqa: S608
 
 
+_BATCH_END = """
+    SELECT max(id) FROM (
+        SELECT id, bool_and(occurred_at <= %(settled)s) OVER (ORDER BY id) AS settled FROM audit_event
+        WHERE organisation_id = %(organisation)s AND id > %(after)s ORDER BY id LIMIT %(size)s::int
+    ) AS batch WHERE settled"""
 _ADD = f"""
     INSERT INTO memory_counter (id, organisation_id, day, metric, label, value)
     SELECT gen_random_uuid(), %(organisation)s, * FROM ({_tally("id > %(after)s AND id <= %(through)s")}) AS t
@@ -109,14 +114,12 @@ def _count_a_batch(organisation_id: UUID) -> bool:
     if mark is None:
         return False
     settled, after = timezone.now() - SETTLING, mark.last_event_id
-    events = Event.objects.filter(organisation_id=organisation_id, id__gt=after).order_by("id")
-    for event_id, occurred_at in events.values_list("id", "occurred_at")[:BATCH]:
-        if occurred_at > settled:
-            break
-        mark.last_event_id = event_id
-    moved = mark.last_event_id > after
+    values = {"organisation": organisation_id, "after": after}
+    ((through,),) = run(_BATCH_END, values | {"settled": settled, "size": BATCH})
+    moved = through is not None
     if moved:
-        run(_ADD, {"organisation": organisation_id, "after": after, "through": mark.last_event_id})
+        run(_ADD, values | {"through": through})
+        mark.last_event_id = through
     today = settled.astimezone(UTC).date()
     if moved or mark.closed_before != today:
         _close_days(mark, today)

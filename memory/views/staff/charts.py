@@ -59,7 +59,8 @@ def duration(ms: float | None) -> str:
 
 def _ceiling(highest: float) -> int:
     """A round number at or above it, whose half is round too."""
-    return next(top for power in count() for step in (2, 4, 6, 10) if (top := step * 10**power) >= highest)
+    tops = (int(step * 10**power) for power in count() for step in (2, 4, 6, 10))
+    return next(top for top in tops if top >= highest)
 
 
 def chart(dates: Sequence[date], *series: Series, timed: bool = False) -> Chart:

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from accounts.categories import Category
 from memory.api.policy import PolicyPatch
-from policies.rules import Rules
+from policies.rules import NAMES, Rules
 
 STATES = [("allowed", "Allowed"), ("confirmed", "Confirmed"), ("blocked", "Blocked")]
 
@@ -77,7 +77,7 @@ class PolicyForm(forms.Form):
         states = {category: typed[category] for category in Category.values}
         blocked = [category for category, state in states.items() if state == "blocked"]
         checked = PolicyPatch(
-            data={name: typed[name] for name in PolicyPatch().fields if name in typed and name != "version"}
+            data={name: typed[name] for name in NAMES if name in typed}
             | {
                 "allowed_channels": typed["allowed_channels"] if typed["limit_channels"] else None,
                 "blocked_categories": blocked,

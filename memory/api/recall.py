@@ -15,4 +15,4 @@ class Retrieve(PersonView):
 
     def post(self, request: Request) -> Response:
         recall = retrieve(self.caller, **_RETRIEVAL.run_validation(request.data))
-        return Response({**shapes.recall_shape(recall), "degraded": recall.degraded or None})
+        return Response(shapes.recall_shape(recall))

@@ -86,6 +86,7 @@ def recall_shape(recall: Recall) -> Shape:
             {**memory_shape(item.memory), "score": item.score, "reason": item.reason} for item in recall.items
         ],
         **_pick(recall, "context", "tokens"),
+        "degraded": recall.degraded or None,
         "trace_id": public_id(Trace.PREFIX, recall.trace_id),
     }
 

@@ -6,6 +6,7 @@ from memsteward.logs import is_no_probe
 from memsteward.settings import environment
 from memsteward.settings.connections import *  # noqa: F403
 from memsteward.settings.console import *  # noqa: F403
+from memsteward.settings.embedder import *  # noqa: F403
 from memsteward.settings.language_model import *  # noqa: F403
 from memsteward.settings.limits import *  # noqa: F403
 from memsteward.settings.signin import *  # noqa: F403

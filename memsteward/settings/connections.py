@@ -1,4 +1,4 @@
-"""PostgreSQL, Redis, Celery and the embedder."""
+"""PostgreSQL, Redis and Celery."""
 
 import os
 from typing import Any
@@ -8,7 +8,6 @@ from django.core.exceptions import ImproperlyConfigured
 from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 
-from memsteward.settings.embedder import *  # noqa: F403
 from memsteward.settings.environment import number, switch
 
 WEB_THREADS = number("WEB_THREADS", 8)

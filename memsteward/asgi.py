@@ -1,5 +1,6 @@
 """The web server's entry point. Django runs on a fixed pool of threads, each with a pooled connection."""
 
+import gc
 import os
 from concurrent.futures import ThreadPoolExecutor
 
@@ -22,6 +23,8 @@ def _prepare() -> None:
     warm_up()
     connection.close()
     get_resolver().url_patterns  # noqa: B018
+    # Otherwise each full collection walks all that was just loaded, while a request waits.
+    gc.freeze()
 
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")

@@ -1,9 +1,10 @@
 """Forgetting: hide at once, leave a tombstone, and let a worker remove the rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.callers import Caller, Right
@@ -17,12 +18,18 @@ from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.files import remove_stale_exports, withdraw_exports
 from memory.lifecycle.quotes import redact_survivors
-from memory.lifecycle.tombstones import leave_tombstone, marks_of_quote, marks_of_text
-from memory.models import Evidence, Job, Memory, Proposal, Source, Tombstone
-from memory.webhooks.outbox import announce_memory
-from memory.write.chains import unlink
+from memory.lifecycle.tombstones import leave_tombstone, leave_tombstones, marks_of_quote, marks_of_text
+from memory.models import Evidence, Job, Memory, Proposal, Source, Tombstone, Version
+from memory.webhooks.outbox import announce_memories
+from memory.write.chains import unlink_all
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
+
+# As many as go under one hold of the owner's lock.
+LOT = 250
+
+# A piece of evidence: the fingerprint of its wording, and its quote.
+Said: TypeAlias = tuple[bytes | memoryview, str]
 
 
 def forget(caller: Caller, memory_id: UUID) -> Tombstone:
@@ -33,34 +40,60 @@ def forget(caller: Caller, memory_id: UUID) -> Tombstone:
 
 
 def bury(memory: Memory, *, actor: Actor, reason: str = "") -> Tombstone:
-    """The one deletion path. The caller holds the owner's lock."""
-    # A legal hold takes its copy here, while the memory, its versions and its quotes are whole.
-    texts = {memory.text, *memory.versions.values_list("text", flat=True)}
-    marks = _marks(texts, memory.evidence.all(), memory.source)
-    for copy in Memory.objects.filter(merged_into=memory):
-        bury(copy, actor=actor, reason=reason)
-    unlink(memory)
-    tombstone = leave_tombstone(memory.id, marks)
-    Memory.objects.filter(id=memory.id).update(forgotten_at=tombstone.created_at)
-    _drop_proposals(memory, marks)
-    redact_survivors(texts, memory.evidence.all())
-    audit.record(
-        MemoryEvent.FORGOTTEN,
-        actor=actor,
-        principal=memory.owner_id,
-        subject=memory.id,
-        reason=reason,
-        tombstone=tombstone.id,
-    )
-    record_deletion(Kind.MEMORY_DELETED, tombstone, marks, actor)
-    announce_memory(memory.id, organisation_id=actor.organisation_id, principal_id=memory.owner_id)
-    book_purge(tombstone, actor)
-    return tombstone
+    return bury_all([memory], actor=actor, reason=reason)[0]
+
+
+def bury_all(chosen: Sequence[Memory], *, actor: Actor, reason: str = "") -> list[Tombstone]:
+    """The one deletion path, for a lot of one owner's memories. The caller holds the owner's lock."""
+    if not chosen:
+        return []
+    memories = _with_merged_copies(chosen)
+    ids = [memory.id for memory in memories]
+    evidence = Evidence.objects.filter(memory__in=ids)
+    texts = {memory.id: {memory.text} for memory in memories}
+    for memory_id, text in Version.objects.filter(memory__in=ids).values_list("memory", "text"):
+        texts[memory_id].add(text)
+    said: dict[UUID, list[Said]] = {memory_id: [] for memory_id in ids}
+    for memory_id, wording, quote in evidence.values_list("memory", "fingerprint", "quote"):
+        said[memory_id].append((wording, quote))
+    profile = Profile.objects.get()
+    marks = {each.id: _marks(profile, texts[each.id], said[each.id], each.source) for each in memories}
+
+    unlink_all(ids)
+    tombstones = leave_tombstones(marks)
+    Memory.objects.filter(id__in=ids).update(forgotten_at=tombstones[0].created_at)
+    _drop_proposals(profile, memories, marks)
+    redact_survivors(set().union(*texts.values()), evidence)
+    for tombstone in tombstones:
+        memory_id = tombstone.subject_id
+        audit.record(
+            MemoryEvent.FORGOTTEN,
+            actor=actor,
+            principal=profile.id,
+            subject=memory_id,
+            reason=reason,
+            tombstone=tombstone.id,
+        )
+        record_deletion(Kind.MEMORY_DELETED, tombstone, marks[memory_id], actor)
+    announce_memories(ids, organisation_id=actor.organisation_id, principal_id=profile.id)
+    book_purge(tombstones[0], actor)
+    return tombstones
+
+
+def _with_merged_copies(memories: Sequence[Memory]) -> list[Memory]:
+    found = {memory.id: memory for memory in memories}
+    reached = list(found)
+    while reached:
+        copies = Memory.objects.filter(merged_into__in=reached).exclude(id__in=list(found))
+        found |= {copy.id: copy for copy in copies}
+        reached = [copy.id for copy in copies]
+    return list(found.values())
 
 
 def bury_proposal(proposal: Proposal, *, actor: Actor) -> Tombstone:
     evidence = proposal.evidence.all()
-    marks = _marks([proposal.text], evidence, proposal.source)
+    said = evidence.values_list("fingerprint", "quote")
+    marks = _marks(Profile.objects.get(), [proposal.text], said, proposal.source)
     tombstone = leave_tombstone(proposal.id, marks)
     record_deletion(Kind.PROPOSAL_DELETED, tombstone, marks, actor)
     redact_survivors([proposal.text], evidence)
@@ -69,20 +102,23 @@ def bury_proposal(proposal: Proposal, *, actor: Actor) -> Tombstone:
     return tombstone
 
 
-def _marks(texts: Iterable[str], evidence: QuerySet[Evidence], source: str) -> set[bytes]:
-    profile, by_model = Profile.objects.get(), source != Source.USER_EXPLICIT
+def _marks(profile: Profile, texts: Iterable[str], said: Iterable[Said], source: str) -> set[bytes]:
+    by_model = source != Source.USER_EXPLICIT
     marks = {mark for text in texts for mark in marks_of_text(profile, text, by_model=by_model)}
-    for wording, quote in evidence.values_list("fingerprint", "quote"):
+    for wording, quote in said:
         marks |= {bytes(wording), *marks_of_quote(profile, quote)}
     return marks
 
 
-def _drop_proposals(memory: Memory, marks: set[bytes]) -> None:
+def _drop_proposals(profile: Profile, memories: list[Memory], marks: dict[UUID, set[bytes]]) -> None:
     """A proposal would go on showing the text in the inbox."""
-    profile = Profile.objects.get()
-    waiting = Proposal.stored.filter(scope=memory.scope).values_list("id", "text")
-    alike = [key for key, text in waiting if marks & marks_of_text(profile, text)]
-    Proposal.stored.filter(Q(id__in=alike) | Q(edits=memory)).delete()
+    gone = {(memory.scope, mark) for memory in memories for mark in marks[memory.id]}
+    alike = [
+        key
+        for key, scope, text in Proposal.stored.values_list("id", "scope", "text")
+        if any((scope, mark) in gone for mark in marks_of_text(profile, text))
+    ]
+    Proposal.stored.filter(Q(id__in=alike) | Q(edits__in=list(marks))).delete()
 
 
 def record_deletion(kind: Kind, tombstone: Tombstone, marks: Iterable[bytes], actor: Actor) -> None:
@@ -104,22 +140,27 @@ def book_purge(tombstone: Tombstone, actor: Actor) -> None:
 
 
 def purge(job: Job) -> None:
-    """The database cascades from the memory's row to its versions and quotes."""
+    """Carry through every tombstone that the owner has waiting, so one job serves a whole lot."""
+    while _purge_lot(job):
+        pass
+
+
+def _purge_lot(job: Job) -> bool:
+    """The database cascades from a memory's row to its versions and quotes."""
     with owner_scope(job.principal_id):
         if locked_profile() is None:
             # An erasure has taken over.
-            return
-        tombstone = Tombstone.objects.filter(id=job.subject_id, purged_at=None).first()
-        if tombstone is None:
-            return
-        Memory.stored.filter(id=tombstone.subject_id).delete()
+            return False
+        waiting = dict(Tombstone.objects.filter(purged_at=None).values_list("id", "subject_id")[:LOT])
+        Memory.stored.filter(id__in=list(waiting.values())).delete()
         remove_stale_exports()
-        tombstone.purged_at = timezone.now()
-        tombstone.save()
-        audit.record(
-            MemoryEvent.PURGED,
-            actor=Actor.system(job.organisation_id),
-            principal=job.principal_id,
-            subject=tombstone.subject_id,
-            tombstone=tombstone.id,
-        )
+        Tombstone.objects.filter(id__in=list(waiting)).update(purged_at=timezone.now())
+        for tombstone_id, subject_id in waiting.items():
+            audit.record(
+                MemoryEvent.PURGED,
+                actor=Actor.system(job.organisation_id),
+                principal=job.principal_id,
+                subject=subject_id,
+                tombstone=tombstone_id,
+            )
+    return len(waiting) == LOT

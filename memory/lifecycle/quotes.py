@@ -52,9 +52,10 @@ def redact_survivors(texts: Collection[str], own: QuerySet[Evidence]) -> None:
     gists = {gist_of(clause) for clause in clauses} - {""}
 
     nearby = Q(turn_id__in=turns)
-    for word in filter(None, map(telling_word, clauses)):
-        nearby |= Q(quote__icontains=word)
-    others = Evidence.objects.filter(nearby).exclude(quote="").exclude(id__in=own.values("id"))
+    if telling := set(filter(None, map(telling_word, clauses))):
+        nearby |= Q(quote__iregex="|".join(map(re.escape, telling)))
+    surviving = Evidence.objects.filter(memory__forgotten_at=None).exclude(id__in=own.values("id"))
+    others = surviving.exclude(quote="").filter(nearby)
     for evidence_id, turn_id, quote, *backed in others.values_list(
         "id", "turn_id", "quote", "memory__text", "proposal__text"
     ):

@@ -1,6 +1,6 @@
 """The marks that a deletion leaves, and checking a new candidate against them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from uuid import UUID
@@ -18,11 +18,18 @@ from memory.write.fingerprints import fingerprint
 
 
 def leave_tombstone(subject_id: UUID, marks: Iterable[bytes], *, at: datetime | None = None) -> Tombstone:
-    tombstone = Tombstone.objects.create(subject_id=subject_id, created_at=at or timezone.now())
+    return leave_tombstones({subject_id: marks}, at=at)[0]
+
+
+def leave_tombstones(marks: Mapping[UUID, Iterable[bytes]], *, at: datetime | None = None) -> list[Tombstone]:
+    at = at or timezone.now()
+    tombstones = Tombstone.objects.bulk_create(Tombstone(subject_id=key, created_at=at) for key in marks)
     ForgottenPrint.objects.bulk_create(
-        ForgottenPrint(tombstone=tombstone, fingerprint=mark) for mark in marks
+        ForgottenPrint(tombstone=tombstone, fingerprint=mark)
+        for tombstone in tombstones
+        for mark in marks[tombstone.subject_id]
     )
-    return tombstone
+    return tombstones
 
 
 def _gist_mark(profile: Profile, gist: str) -> bytes:

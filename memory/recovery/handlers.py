@@ -17,7 +17,7 @@ from memory.lifecycle.forget import book_purge, bury, bury_proposal
 from memory.lifecycle.tombstones import leave_tombstone, mark_of_conversation, marks_of_text
 from memory.models import Erasure, Evidence, ForgottenPrint, Job, Memory, Proposal, Tombstone, Turn
 from memory.webhooks.manage import retire
-from memory.webhooks.outbox import announce_memory
+from memory.webhooks.outbox import announce_memories
 from memory.write.extraction import abandon_turns
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
@@ -79,7 +79,7 @@ def memory_deleted(entry: Entry, actor: Actor, profile: Profile) -> None:
         for proposal in Proposal.stored.filter(stated_at__lte=entry.at):
             if marks_of_text(profile, proposal.text) <= _marks(entry):
                 bury_proposal(proposal, actor=actor)
-        announce_memory(_subject(entry), organisation_id=actor.organisation_id, principal_id=profile.id)
+        announce_memories([_subject(entry)], organisation_id=actor.organisation_id, principal_id=profile.id)
     _bury_remade(entry, actor)
     _restore_tombstone(entry, actor)
 

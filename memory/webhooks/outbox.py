@@ -36,14 +36,17 @@ def announce(
         add_delivery(webhook, type, subject_id, principal_id=principal_id, data=data)
 
 
-def announce_memory(memory_id: UUID, *, organisation_id: UUID, principal_id: UUID) -> None:
-    announce(
-        Delivery.Type.MEMORY_DELETED,
-        memory_id,
-        organisation_id=organisation_id,
-        principal_id=principal_id,
-        memory_id=public_id(Memory.PREFIX, memory_id),
-    )
+def announce_memories(memory_ids: list[UUID], *, organisation_id: UUID, principal_id: UUID) -> None:
+    if not webhooks_of(organisation_id).exists():
+        return
+    for memory_id in memory_ids:
+        announce(
+            Delivery.Type.MEMORY_DELETED,
+            memory_id,
+            organisation_id=organisation_id,
+            principal_id=principal_id,
+            memory_id=public_id(Memory.PREFIX, memory_id),
+        )
 
 
 def announce_erasure(erasure: Erasure, user_id: str | None) -> None:

@@ -48,15 +48,20 @@ def reinstate(memory: Memory, *, actor: Actor) -> None:
     _log(MemoryEvent.RESTORED, memory, actor, "")
 
 
-def unlink(memory: Memory) -> None:
-    """Close the chain over a memory that leaves it. What it replaced stays superseded until restored."""
-    # Unlinking another memory of the same batch may have moved this one's link.
-    memory.refresh_from_db(fields=["superseded_by"])
-    _take_back_evidence(memory)
-    Memory.objects.filter(superseded_by=memory.id, merged_into=None).update(
-        superseded_by=memory.superseded_by
-    )
-    Conflict.objects.filter(members__contains=[memory.id]).delete()
+def unlink_all(ids: list[UUID]) -> None:
+    """Close the chains over memories that leave them. What they replaced stays superseded until restored."""
+    leaving = Memory.objects.filter(id__in=ids)
+    for copy in leaving.exclude(merged_into=None).exclude(merged_into__in=ids):
+        _take_back_evidence(copy)
+    links = dict(leaving.values_list("id", "superseded_by"))
+    behind = Memory.objects.filter(superseded_by__in=ids, merged_into=None).exclude(id__in=ids)
+    for gone in set(behind.values_list("superseded_by", flat=True)):
+        successor, passed = gone, set()
+        while successor in links and successor not in passed:
+            passed.add(successor)
+            successor = links[successor]
+        behind.filter(superseded_by=gone).update(superseded_by=None if successor in links else successor)
+    Conflict.objects.filter(members__overlap=ids).delete()
 
 
 def _take_back_evidence(copy: Memory) -> None:

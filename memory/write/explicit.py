@@ -94,7 +94,7 @@ def revise(desk: Desk, memory: Memory, wanted: Candidate) -> Outcome:
         return hold(desk, judged, edits=memory)
 
     if "scope" in changed:
-        chains.unlink(memory)
+        chains.unlink_all([memory.id])
     elif judged is not None:
         # Whatever was asked or answered was about the old words.
         Conflict.objects.filter(members__contains=[memory.id]).delete()

@@ -1,10 +1,12 @@
 from datetime import timedelta
+from uuid import UUID
 
 import pytest
 from django.utils import timezone
 
+from memory.lifecycle.forget_many import forget_lot
 from memory.lifecycle.gists import gist_of
-from memory.models import Conflict, Evidence, Memory
+from memory.models import Conflict, Evidence, Job, Memory
 from memory.write.chains import fold_into
 from memory.write.conflicts import open_conflict
 from tests.cast import reasons, run_jobs, tables_holding
@@ -161,3 +163,18 @@ def test_a_scoped_token_deletes_only_its_part_of_a_conversation(owner):
     owner.token(scope="band").expect(204, "DELETE", "/v1/conversations/chat-1")
     owner.token(agent=True).expect(403, "DELETE", "/v1/conversations/chat-1")
     assert ["vegetarian" in text for text in owner.texts()] == [True]
+
+
+def test_a_lot_goes_with_one_job_and_closes_the_chain_over_it(owner):
+    porto, ghent, oslo, lima = (
+        owner.remember(text)
+        for text in ("I live in Porto", "I moved to Ghent", "I moved to Oslo", "I moved to Lima")
+    )
+    run_jobs()
+    forget_lot(owner.caller, [UUID(memory["id"][4:]) for memory in (ghent, oslo)])
+
+    assert Job.objects.filter(kind="purge").count() == 1
+    run_jobs()
+    assert tables_holding("ghent") == tables_holding("oslo") == set()
+    with owner.scope():
+        assert Memory.objects.get(text=porto["text"]).superseded_by == UUID(lima["id"][4:])

@@ -14,6 +14,8 @@ from accounts.events import AccountEvent
 from accounts.grants import begin_grant, require_own_roles
 from accounts.models import Credential, Role
 from audit import log as audit
+from ledger import writer as ledger
+from ledger.kinds import Kind as LedgerKind
 from tenancy.errors import Invalid, NotFound, Stale
 
 KINDS = (Kind.SERVICE, Kind.ADMIN)
@@ -63,6 +65,9 @@ def rotate_key(staff: Staff, key_id: UUID, *, overlap: timedelta = DEFAULT_OVERL
         subject=old.id,
         successor=old.successor_id,
         ends=int(old.expires_at.timestamp()),
+    )
+    ledger.record(
+        LedgerKind.CREDENTIAL_ROTATED, organisation=staff.organisation_id, subject=old.id, ends=old.expires_at
     )
     if not overlap:
         revoke(old, actor=staff.actor, reason="rotated")

@@ -10,6 +10,7 @@ class Kind(StrEnum):
     PERSON_ERASED = "person.erased"
     PAUSE_CHANGED = "pause.changed"
     CREDENTIAL_REVOKED = "credential.revoked"
+    CREDENTIAL_ROTATED = "credential.rotated"
     ACTIVE_CHANGED = "person.active_changed"
     ROLES_REMOVED = "roles.removed"
     WEBHOOK_REMOVED = "webhook.removed"

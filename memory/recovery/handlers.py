@@ -1,6 +1,7 @@
 """What each kind of ledger entry does to a restored database. Any of them may be run twice."""
 
 from collections.abc import Callable
+from datetime import UTC, datetime
 from uuid import UUID
 
 from accounts.credentials import revoke
@@ -136,6 +137,12 @@ def credential_revoked(entry: Entry, actor: Actor) -> None:
         revoke(credential, actor=actor)
 
 
+def credential_rotated(entry: Entry, actor: Actor) -> None:
+    """The backup lacks the successor, so the key keeps its end but may be rotated again."""
+    ends = datetime.fromtimestamp(entry.facts["ends"], UTC)
+    Credential.objects.filter(id=_subject(entry)).exclude(expires_at__lte=ends).update(expires_at=ends)
+
+
 @_on_owner
 def active_changed(entry: Entry, actor: Actor, profile: Profile) -> None:
     if overtaken(entry):
@@ -164,6 +171,7 @@ HANDLERS: dict[str, Handler] = {
     Kind.PERSON_ERASED: person_erased,
     Kind.PAUSE_CHANGED: pause_changed,
     Kind.CREDENTIAL_REVOKED: credential_revoked,
+    Kind.CREDENTIAL_ROTATED: credential_rotated,
     Kind.ACTIVE_CHANGED: active_changed,
     Kind.ROLES_REMOVED: roles_removed,
     Kind.WEBHOOK_REMOVED: webhook_removed,

@@ -1,11 +1,13 @@
 """An older backup undoes no deletion, pause or revocation."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from accounts.callers import Staff
 from accounts.credentials import create_service_key, revoke
+from accounts.keys import rotate_key
 from accounts.models import Role, User
 from accounts.organisations import create_user
 from accounts.people import let_back_in, shut_out
@@ -97,6 +99,21 @@ def test_what_came_after_a_deletion_survives_its_replay(owner, colleague, backup
     assert (owner.texts(), colleague.texts()) == (["I like tea."], ["I am back."])
     assert not owner.expect(200, "GET", "/v1/settings")["paused"]
     assert owner.say("I live in Oslo.", occurred_at=during_the_pause)["status"] == "skipped"
+
+
+def test_a_rotated_key_still_ends_with_its_overlap(company, backup):
+    staff = Staff(company.operator, frozenset([Role.ADMIN]))
+    over, running = (create_service_key(actor=company.operator, name=name) for name in ("Over", "Running"))
+    backup.make()
+    rotate_key(staff, over.credential.id, overlap=timedelta(microseconds=1))
+    rotate_key(staff, running.credential.id)
+
+    backup.restore()
+
+    Api(over.secret, "ada").expect(401, "GET", "/v1/memory")
+    Api(running.secret, "ada").expect(200, "GET", "/v1/memory")
+    running.credential.refresh_from_db()
+    assert running.credential.expires_at < datetime.now(UTC) + timedelta(days=1)
 
 
 def test_deactivations_and_removed_roles_hold(company, owner, colleague, backup):

@@ -14,6 +14,8 @@ from tests.harness.product import Product
 
 VICTIMS = ("worker", "web", "redis", "postgres")
 PEOPLE = 4
+# The worker runs at low priority, so on a busy machine it takes minutes to start and to catch up.
+PATIENCE_SECONDS = 600
 
 
 def time_refusals(client: httpx.Client) -> list[float]:
@@ -40,10 +42,12 @@ def main() -> int:
                             time.sleep(1)
                         else:
                             mix.wait_for_more(40)
-                    wait_for_health(product)
+                    began = time.monotonic()
+                    wait_for_health(product, PATIENCE_SECONDS)
+                    print(f"{name}: healthy {time.monotonic() - began:.0f} s after its restart", flush=True)
                 mix.wait_for_more(40)
                 flush_redis(redis_url)
-        broken = mix.reckon(patience=180)
+        broken = mix.reckon(PATIENCE_SECONDS)
 
     print(f"kill -9: {rounds * len(VICTIMS)}; flushes of Redis: {rounds}")
     print("acknowledged: " + ", ".join(f"{count:,} {name}" for name, count in mix.done().items()))

@@ -5,10 +5,9 @@ import traceback
 from typing import Any
 
 
-def is_no_probe(record: logging.LogRecord) -> bool:
-    """A 503 from /healthz is an answer, not a fault: every start gives a few."""
-    path = getattr(getattr(record, "request", None), "path", "")
-    return (path, getattr(record, "status_code", None)) != ("/healthz", 503)
+def is_no_refusal(record: logging.LogRecord) -> bool:
+    """A 503 is an answer. Its cause is logged where it is found, and not once for every request."""
+    return getattr(record, "status_code", None) != 503
 
 
 class TextlessFormatter(logging.Formatter):

@@ -1,5 +1,6 @@
 """Answering at once while PostgreSQL is down. Each request would otherwise wait out the pool's timeout."""
 
+import logging
 import threading
 from collections.abc import Callable
 
@@ -10,6 +11,8 @@ from psycopg.conninfo import make_conninfo
 
 from memory.views import errors
 from tenancy.errors import Unavailable
+
+logger = logging.getLogger(__name__)
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -31,6 +34,10 @@ class Watch:
                 if answers:
                     # The pool pauses after each dead connection that it meets, so clear them all out.
                     connection.pool.check()  # type: ignore[attr-defined]
+                if answers and self._down:
+                    logger.warning("PostgreSQL is back")
+                elif not answers and not self._down:
+                    logger.error("PostgreSQL is down. Requests get 503 until it is back")
                 self._suspected = self._down = not answers
             finally:
                 self._asking.release()

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from memsteward.logs import is_no_probe
+from memsteward.logs import is_no_refusal
 from memsteward.settings import environment
 from memsteward.settings.connections import *  # noqa: F403
 from memsteward.settings.console import *  # noqa: F403
@@ -88,6 +88,6 @@ LOGGING = {
     "loggers": {
         # Replaces Django's own handlers, one of which mails whole requests to the admins.
         "django": {"handlers": [], "level": "ERROR"},
-        "django.request": {"filters": [is_no_probe]},
+        "django.request": {"filters": [is_no_refusal]},
     },
 }

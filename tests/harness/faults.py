@@ -167,5 +167,9 @@ def flush_redis(url):
         broker.flushall()
 
 
-def wait_for_health(product):
-    assert wait_until(lambda: is_healthy(product), 90), product.output
+def wait_for_health(product, patience=90):
+    """It asks seldom: the worker yields to the web server, so on a busy machine each probe delays it."""
+    deadline = time.monotonic() + patience
+    while not is_healthy(product):
+        assert time.monotonic() < deadline, product.output
+        time.sleep(0.5)

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django import forms
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Least
 
 from accounts.categories import Category
@@ -102,7 +102,21 @@ class Filters(forms.Form):
         # Ranking works on whole words, but a person also types half of one, or a common one.
         literal = dict.fromkeys(memories.filter(text__icontains=self.query).values_list("id", flat=True))
         ranked = search_memories(memories.order_by(), self.query)
-        return sorted(dict.fromkeys([*ranked, *literal]), key=lambda found: found not in literal)
+        labelled = memories.filter(_labelled(self.query)).values_list("id", flat=True)
+        unused = set(memories.exclude(has_status(Status.ACTIVE)).values_list("id", flat=True))
+        found = dict.fromkeys([*ranked, *literal, *labelled])
+        return sorted(found, key=lambda each: (each not in literal, each in unused))
+
+
+def _labelled(query: str) -> Q:
+    """A row shows its category and project, so a person expects "family" to find "Family and friends"."""
+    wanted = query.casefold()
+    named = [
+        value
+        for value, label in Category.choices
+        if wanted in (value, label.casefold(), *set(label.casefold().split()) - {"and", "about", "you"})
+    ]
+    return Q(category__in=named) | Q(scope__iexact=query)
 
 
 def _between(memories: QuerySet[Memory], since: date | None, until: date | None) -> QuerySet[Memory]:

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from audit.models import Event
 from memory import access
 from memory.events import MemoryEvent
-from memory.models import Memory, Turn
+from memory.models import Memory, MemoryType, Turn
 from memory.recall.retrieve import retrieve
 from memory.views.base import ConsoleView
 from memory.views.filters import names_in
@@ -19,6 +19,7 @@ from memory.views.forms import MemoryText, Project
 from memory.views.htmx import is_htmx
 from memory.views.wording import TRY_IT
 from memory.write.intake import Message, receive_turn
+from policies.policy import policy_of
 from tenancy.scope import owner_scope
 
 EXAMPLES = [
@@ -59,6 +60,15 @@ class Considered(NamedTuple):
     score: float
     why: str
     given: bool
+
+
+def _why(memory: Memory, outcome: str) -> str:
+    """One side of a conflict brings the others along, under its own reason."""
+    if (outcome == "pinned" and not memory.pinned) or (
+        outcome == "instruction" and memory.type != MemoryType.INSTRUCTION
+    ):
+        return "At odds with one that is given"
+    return _OUTCOMES.get(outcome, outcome.replace("_", " ").capitalize())
 
 
 class TryView(ConsoleView):
@@ -146,7 +156,7 @@ class Ask(TryView):
             Considered(
                 memories[each.id],
                 each.score,
-                _OUTCOMES.get(each.outcome, each.outcome.replace("_", " ").capitalize()),
+                _why(memories[each.id], each.outcome),
                 each.id in given,
             )
             for each in sorted(recall.weighed, key=lambda each: -each.score)
@@ -158,6 +168,7 @@ class Ask(TryView):
             recall=recall,
             budget=asked["budget"],
             paused=self.profile.is_paused,
+            memory_off=not policy_of(self.caller.organisation_id, self.caller.principal_id).rules.enabled,
             given=[each for each in considered if each.given],
             left_out=[each for each in considered if not each.given],
         )

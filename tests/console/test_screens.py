@@ -12,6 +12,7 @@ from django.utils import timezone
 from audit import log as audit
 from memory.views import activity, memories
 from tests.cast import run_jobs, tables_holding
+from tests.console.pages import make_conflict
 from tests.console.visitors import fields_of, portal_link, signed_in
 
 
@@ -53,6 +54,31 @@ def test_a_search_finds_half_a_word_in_my_memories_and_pages_through_all(
     colleague.remember("I own a Zanzibarian boat")
     pages = [listed(post(console, "/memories/search", q="nzibar", page=number)) for number in (1, 2)]
     assert sorted(pages[0] + pages[1]) == texts
+
+
+def test_a_search_knows_the_labels_on_a_row_and_puts_what_is_in_use_first(console, owner):
+    owner.remember("I live in Porto")
+    owner.remember("I moved to Lisbon")
+    owner.remember("My sister is called Ines")
+    owner.remember("We write in Rust", scope="Atlas")
+
+    def found(words):
+        return listed(post(console, "/memories/search", q=words))
+
+    assert found("where do I live?")[:2] == ["I moved to Lisbon", "I live in Porto"]
+    assert "My sister is called Ines" in found("Friends")
+    assert found("atlas") == ["We write in Rust"]
+
+
+def test_trying_a_question_gives_the_true_reason_for_each_answer(console, owner, company):
+    make_conflict(owner, "I drive a van", "I have no car")
+    owner.expect(200, "PATCH", f"/v1/memory/{owner.items('/v1/memory')[0]['id']}", {"pinned": True})
+    answer = post(console, "/try/ask", question="capital of Peru", budget=512).text
+    assert answer.count("You pinned it") == answer.count("At odds with one that is given") == 1
+
+    company.admin().expect(200, "PATCH", "/v1/admin/policy", {"enabled": False})
+    answer = post(console, "/try/ask", question="what do I drive?", budget=512).text
+    assert "Nothing. Your organisation has turned memory off" in answer
 
 
 def test_a_selection_deletes_only_my_own_and_leaves_no_text(console, owner, colleague):

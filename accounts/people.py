@@ -14,6 +14,7 @@ from accounts.invitations import withdraw
 from accounts.models import Credential, Invitation, Organisation, Principal, Role, SignInLink, User
 from accounts.principals import locked_profile
 from accounts.roles import require_another_admin, withdraw_sponsored
+from accounts.spares import keep_spare
 from audit import log as audit
 from ledger import writer as ledger
 from ledger.kinds import Kind
@@ -69,6 +70,7 @@ def shut_out(principal_id: UUID, *, actor: Actor, at: datetime | None = None) ->
         if not active.update(deactivated_at=at or timezone.now(), session_epoch=F("session_epoch") + 1):
             return
         audit.record(AccountEvent.DEACTIVATED, actor=actor, principal=principal_id)
+        keep_spare()
         ledger.record(
             Kind.ACTIVE_CHANGED, organisation=actor.organisation_id, principal=principal_id, active=False
         )

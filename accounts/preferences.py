@@ -3,14 +3,17 @@
 from datetime import datetime
 from typing import TypedDict
 
+from django.db import transaction
 from django.utils import timezone
 
+from accounts.blocks import record_blocks
 from accounts.callers import Caller, Right
 from accounts.events import AccountEvent
 from accounts.models import Profile
 from accounts.pauses import first_profile, record_pause
 from accounts.principals import changing
 from audit import log as audit
+from ledger.writer import write_owed
 from tenancy.errors import Invalid
 from tenancy.scope import owner_scope
 
@@ -46,6 +49,10 @@ def save_settings(caller: Caller, change: SettingsChange) -> Profile:
             audit.record(
                 AccountEvent.SETTINGS_CHANGED, actor=caller.actor, principal=profile.id, fields=changed
             )
+        if {"blocked_categories", "sealed_scopes"} & set(changed):
+            record_blocks(profile, caller.organisation_id)
+        # This may be the retry of a change that committed but never reached the ledger.
+        transaction.on_commit(lambda: write_owed(profile.id))
     return profile
 
 

@@ -1,4 +1,7 @@
-"""The ledger's files: INSTALLATION/DAY/TIME-ID.json, each written once. No storage is asked to append."""
+"""The ledger's files: INSTALLATION/DAY/TIME-ID.json, each written once. No storage is asked to append.
+
+Beside them lie the spare keys, as INSTALLATION/keys/PRINCIPAL-LIFE.key.
+"""
 
 import hashlib
 import json
@@ -18,9 +21,11 @@ from ledger.models import Entry
 FOLDER = "ledger"
 FORMAT = 1
 MARKER = "begun.json"
+SPARES = "keys"
 _INSTALLATION = re.compile(r"[0-9a-f]{32}")
 _DAY = re.compile(r"[0-9]{8}")
 _FILE = re.compile(r"[0-9]{12}-[0-9a-f]{32}\.json")
+_SPARE = re.compile(r"([0-9a-f]{32})-([0-9]+)\.key")
 
 
 class Unreadable(Exception):
@@ -109,6 +114,24 @@ class Ledger:
             self._put(f"{batch}.damaged", file.read())
         self.storage.delete(self._name(batch))
 
+    def spares(self) -> list[tuple[UUID, int]]:
+        names = map(_SPARE.fullmatch, self._list(self._name(SPARES))[1])
+        return [(UUID(name[1]), int(name[2])) for name in names if name]
+
+    def read_spare(self, principal_id: UUID, life: int) -> bytes | None:
+        name = self._name(_spare(principal_id, life))
+        if not self.storage.exists(name):
+            return None
+        with self.storage.open(name) as file:
+            return bytes(file.read())
+
+    def write_spare(self, principal_id: UUID, life: int, sealed: bytes) -> None:
+        self.remove_spare(principal_id, life)
+        self._put(_spare(principal_id, life), sealed)
+
+    def remove_spare(self, principal_id: UUID, life: int) -> None:
+        self.storage.delete(self._name(_spare(principal_id, life)))
+
     def probe(self) -> None:
         """Raise whatever the storage raises if it takes no file."""
         self.storage.delete(self.storage.save(self._name(f"probe-{uuid4().hex}"), ContentFile(b"probe")))
@@ -135,6 +158,10 @@ class Ledger:
         final = draft.replace(self.storage.path(name))
         for folder in final.parents[: name.count("/") + 1]:
             _sync(folder)
+
+
+def _spare(principal_id: UUID, life: int) -> str:
+    return f"{SPARES}/{principal_id.hex}-{life}.key"
 
 
 def _checksum(rows: object) -> str:

@@ -9,6 +9,8 @@ class Kind(StrEnum):
     CONVERSATION_DELETED = "conversation.deleted"
     PERSON_ERASED = "person.erased"
     PAUSE_CHANGED = "pause.changed"
+    BLOCKS_CHANGED = "blocks.changed"
+    POLICY_BLOCKS_CHANGED = "policy.blocks_changed"
     CREDENTIAL_REVOKED = "credential.revoked"
     CREDENTIAL_ROTATED = "credential.rotated"
     ACTIVE_CHANGED = "person.active_changed"

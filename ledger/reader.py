@@ -62,5 +62,10 @@ def compare(ledger: Ledger) -> tuple[list[str], list[str]]:
 
 def overtaken(entry: Entry) -> bool:
     """For entries that carry a state: a database that served before its replay may know a later one."""
-    same = Entry.objects.filter(kind=entry.kind, principal_id=entry.principal_id, subject_id=entry.subject_id)
+    same = Entry.objects.filter(
+        kind=entry.kind,
+        organisation_id=entry.organisation_id,
+        principal_id=entry.principal_id,
+        subject_id=entry.subject_id,
+    )
     return same.filter(batch__gt=entry.batch).exists()

@@ -41,7 +41,7 @@ def own_ledger() -> Ledger:
     installation, created = Installation.objects.get_or_create(id=True)
     ledger = Ledger(installation.name)
     if created:
-        with _storage_needed():
+        with storage_needed():
             ledger.begin()
     return ledger
 
@@ -55,7 +55,7 @@ def record(
     **facts: Fact,
 ) -> None:
     """Call this in the transaction of the change. Bytes and ids are kept as hex, times as Unix time."""
-    if _replaying.get():
+    if is_replaying():
         return
     if not connection.in_atomic_block:
         raise RuntimeError("A ledger entry must commit together with its change.")
@@ -67,6 +67,10 @@ def record(
         subject_id=subject,
         facts={name: _plain(value) for name, value in facts.items()},
     )
+
+
+def is_replaying() -> bool:
+    return _replaying.get()
 
 
 @contextmanager
@@ -96,7 +100,7 @@ def write_owed(principal_id: UUID) -> None:
 def write_batch(ledger: Ledger, batch: str) -> None:
     rows = Entry.objects.filter(batch=batch)
     entries = list(rows.order_by("at"))
-    with _storage_needed():
+    with storage_needed():
         ledger.write(batch, entries)
     rows.update(written=True)
 
@@ -117,7 +121,7 @@ def _batch_of_transaction() -> str:
             return callback.batch
     ledger = own_ledger()
     # A storage that is down is found out now, while the change can still roll back.
-    with _storage_needed():
+    with storage_needed():
         ledger.probe()
     with connection.cursor() as cursor:
         cursor.execute("SELECT clock_timestamp()")  # Machines' own clocks may disagree about the order.
@@ -127,7 +131,7 @@ def _batch_of_transaction() -> str:
 
 
 @contextmanager
-def _storage_needed() -> Iterator[None]:
+def storage_needed() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Each storage backend has exceptions of its own.

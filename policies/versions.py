@@ -14,8 +14,11 @@ from accounts.callers import Staff
 from accounts.groups import access_group
 from accounts.models import Credential, Group, Organisation, Role, User
 from audit import log as audit
+from ledger import writer as ledger
+from ledger.kinds import Kind
 from policies.models import PolicyVersion, RulesInForce
 from policies.rules import GROUP_DEFAULTS, ORGANISATION_DEFAULTS, Difference, Rules, differences
+from tenancy.actor import Actor
 from tenancy.errors import Stale
 
 
@@ -73,27 +76,52 @@ def change_policy(
         version > current.version or _versions(staff).filter(group_id=group_id, version__gt=version).exists()
     ):
         raise Stale(f"The policy is now at version {current.version}.")
-    rules = current.rules.changed(change)
+    return _save(current, current.rules.changed(change), staff.actor)
+
+
+@transaction.atomic
+def block_again(group_id: UUID | None, categories: list[str], *, actor: Actor) -> None:
+    """For a replay of the ledger. A group that the backup never had has nobody in it."""
+    Organisation.objects.select_for_update(no_key=True).get(id=actor.organisation_id)
+    group = Group.objects.filter(organisation_id=actor.organisation_id, id=group_id).first()
+    if group is None and group_id is not None:
+        return
+    versions = PolicyVersion.objects.filter(organisation_id=actor.organisation_id).order_by("version")
+    latest, own = versions.last(), versions.filter(group_id=group_id).last()
+    rules = _defaults(group_id).changed(own.rules if own else {})
+    current = RuleSet(group, latest.version if latest else 0, rules)
+    _save(current, rules.changed({"blocked_categories": categories}), actor)
+
+
+def _save(current: RuleSet, rules: Rules, actor: Actor) -> RuleSet:
     if rules == current.rules:
         return current
+    group_id = current.group.id if current.group else None
     saved = PolicyVersion.objects.create(
-        organisation_id=staff.organisation_id,
+        organisation_id=actor.organisation_id,
         version=current.version + 1,
         group_id=group_id,
         rules=rules.as_json(),
-        actor_kind=staff.actor.kind,
-        actor_id=staff.actor.id,
+        actor_kind=actor.kind,
+        actor_id=actor.id,
     )
     _put_in_force(saved, rules)
     audit.record(
         PolicyEvent.CHANGED,
-        actor=staff.actor,
+        actor=actor,
         subject=saved.id,
         version=saved.version,
         group=group_id,
         # Only the names: terms and channels are somebody's text.
         fields=[difference.field for difference in differences(current.rules, rules)],
     )
+    if rules.blocked_categories != current.rules.blocked_categories:
+        ledger.record(
+            Kind.POLICY_BLOCKS_CHANGED,
+            organisation=actor.organisation_id,
+            subject=group_id,
+            categories=sorted(rules.blocked_categories),
+        )
     return RuleSet(current.group, saved.version, rules)
 
 

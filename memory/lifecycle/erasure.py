@@ -6,6 +6,7 @@ from operator import itemgetter
 from uuid import UUID, uuid4
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -16,6 +17,7 @@ from accounts.sessions import remove_sessions
 from audit import log as audit
 from ledger import writer as ledger
 from ledger.kinds import Kind
+from ledger.spares import destroy_spares
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.files import remove_files_of
@@ -71,6 +73,8 @@ def begin_erasure(
 ) -> Erasure:
     """The one erasure path. While one runs, it is the answer. A retry gives its id, and a replay its time."""
     with owner_scope(principal_id):
+        # Also on a retry: the first try may have committed and then failed to reach the file storage.
+        transaction.on_commit(lambda: _settle_ledger(principal_id))
         if erasure_id and (
             earlier := Erasure.objects.filter(principal_id=principal_id, id=erasure_id).first()
         ):
@@ -105,6 +109,11 @@ def begin_erasure(
         announce_erasure(erasure, user_id)
         _book_shift(erasure)
     return erasure
+
+
+def _settle_ledger(principal_id: UUID) -> None:
+    ledger.write_owed(principal_id)
+    destroy_spares(principal_id)
 
 
 def _shut_out(principal_id: UUID, organisation_id: UUID) -> bool:
@@ -173,6 +182,7 @@ def _remove_batch(erasure: Erasure) -> bool:
 
 def _finish(erasure: Erasure) -> None:
     owner_id = erasure.principal_id
+    destroy_spares(owner_id)  # The process that began the erasure may have died before it could.
     erasure.counts[FILES_NAME] = remove_files_of(owner_id)
     erasure.counts[SESSIONS.name] = remove_sessions(owner_id, erasure.account_id)
     IDENTITY.rows(owner_id).delete()

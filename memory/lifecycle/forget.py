@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.callers import Caller, Right
 from accounts.models import Profile
 from accounts.principals import changing, locked_profile
+from accounts.spares import keep_spare
 from audit import log as audit
 from ledger import writer as ledger
 from ledger.kinds import Kind
@@ -123,6 +124,7 @@ def _drop_proposals(profile: Profile, memories: list[Memory], marks: dict[UUID, 
 
 def record_deletion(kind: Kind, tombstone: Tombstone, marks: Iterable[bytes], actor: Actor) -> None:
     """In the ledger, so that a restore can't undo it."""
+    keep_spare()
     ledger.record(
         kind,
         organisation=actor.organisation_id,

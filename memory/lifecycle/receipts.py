@@ -19,7 +19,7 @@ FORMAT = "memsteward-receipt/1"
 REMAINS = (
     "This receipt, and the time of the erasure, so that older chats are refused.",
     "Entries in the audit log and the deletion ledger. They hold ids, times and counts, and no text.",
-    "Backups made before the erasure, until they expire. Restoring one repeats the erasure.",
+    "Backups and ledger copies made before the erasure, until they expire. A restore repeats the erasure.",
     "Traces in the database's freed pages and write-ahead log, until it reuses them.",
 )
 OUT_OF_REACH = (

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from uuid import UUID
 
+from accounts.blocks import apply_blocks
 from accounts.credentials import revoke
 from accounts.models import Credential, Principal, Profile, User
 from accounts.pauses import apply_pause
 from accounts.people import let_back_in, shut_out
 from accounts.principals import locked_profile
+from accounts.spares import enrol_from_spare
 from ledger.kinds import Kind
 from ledger.models import Entry
 from ledger.reader import overtaken
@@ -20,6 +22,7 @@ from memory.models import Erasure, Evidence, ForgottenPrint, Job, Memory, Propos
 from memory.webhooks.manage import retire
 from memory.webhooks.outbox import announce_memories
 from memory.write.extraction import abandon_turns
+from policies.versions import block_again
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
 
@@ -29,12 +32,13 @@ Handler = Callable[[Entry, Actor], None]
 
 
 def _on_owner(apply: Callable[[Entry, Actor, Profile], None]) -> Handler:
-    """Under the owner's lock. Someone whom the backup never had has nothing to undo."""
+    """Under the owner's lock. Someone whom the backup never had is made known again, with their key."""
 
     def handler(entry: Entry, actor: Actor) -> None:
         assert entry.principal_id is not None
+        _finish_erasing(entry.principal_id, actor)
         with owner_scope(entry.principal_id):
-            if profile := locked_profile():
+            if profile := locked_profile() or enrol_from_spare(entry, actor=actor):
                 apply(entry, actor, profile)
 
     return handler
@@ -132,6 +136,24 @@ def pause_changed(entry: Entry, actor: Actor, profile: Profile) -> None:
         abandon_turns(queued, Turn.Status.SKIPPED, actor=actor, reason="paused")
 
 
+@_on_owner
+def blocks_changed(entry: Entry, actor: Actor, profile: Profile) -> None:
+    if not overtaken(entry):
+        scopes = {
+            scope
+            for rows in (Memory.objects, Proposal.stored, Turn.objects)
+            for scope in rows.values_list("scope", flat=True).distinct()
+            if scope is not None
+        }
+        apply_blocks(profile, entry, scopes)
+        profile.save()
+
+
+def policy_blocks_changed(entry: Entry, actor: Actor) -> None:
+    if not overtaken(entry):
+        block_again(entry.subject_id, entry.facts["categories"], actor=actor)
+
+
 def credential_revoked(entry: Entry, actor: Actor) -> None:
     if credential := Credential.objects.filter(id=_subject(entry)).first():
         revoke(credential, actor=actor)
@@ -170,6 +192,8 @@ HANDLERS: dict[str, Handler] = {
     Kind.CONVERSATION_DELETED: conversation_deleted,
     Kind.PERSON_ERASED: person_erased,
     Kind.PAUSE_CHANGED: pause_changed,
+    Kind.BLOCKS_CHANGED: blocks_changed,
+    Kind.POLICY_BLOCKS_CHANGED: policy_blocks_changed,
     Kind.CREDENTIAL_REVOKED: credential_revoked,
     Kind.CREDENTIAL_ROTATED: credential_rotated,
     Kind.ACTIVE_CHANGED: active_changed,

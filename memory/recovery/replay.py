@@ -17,6 +17,7 @@ from audit import log as audit
 from ledger import reader, writer
 from ledger.files import Ledger
 from ledger.models import Entry, Installation
+from ledger.spares import destroy_erased_spares
 from memory.jobs import runner
 from memory.jobs.queue import QUEUES, JobKind
 from memory.lifecycle.files import EXPORTS, files_under, remove_stale_exports
@@ -61,6 +62,8 @@ def adopt(source: Ledger) -> None:
     batches = source.batches()
     for batch in sorted(set(batches) - set(reader.unreadable(source, batches))):
         target.write(batch, source.read(batch))
+    for spare in set(source.spares()) - set(target.spares()):
+        target.write_spare(*spare, source.read_spare(*spare) or b"")
     target.begin()
 
 
@@ -98,6 +101,7 @@ def replay(say: Say, *, without_ledger: bool = False) -> None:
             counts.update(_apply(reader.read_batch(ledger, batch)))
     _finish_deletions()
     _remove_unknown_exports()
+    destroy_erased_spares(ledger)
 
     for batch in skipped:
         ledger.set_aside(batch)

@@ -171,3 +171,19 @@ def test_a_late_replay_spares_what_was_done_while_the_restored_database_served(c
         assert newcomer.texts() == ["I am new here."]
         # As if the replay had been cut short before it noted anything.
         Entry.objects.exclude(batch=batches()[-1]).delete()
+
+
+@pytest.mark.parametrize(
+    ("status", "request_"),
+    [(200, ("PATCH", "/v1/settings", {"paused": True})), (202, ("POST", "/v1/erasures"))],
+)
+def test_a_retry_without_a_key_is_not_acknowledged_before_the_ledger_has_it(
+    owner, monkeypatch, status, request_
+):
+    owner.remember(MEMORY)
+    with monkeypatch.context() as patch:
+        patch.setattr("ledger.files.Ledger.write", lambda *_: 1 / 0)
+        for _ in range(2):
+            owner.expect(503, *request_)
+    owner.expect(status, *request_)
+    assert len(batches()) == 1

@@ -15,7 +15,7 @@ from tests.harness.product import Product
 VICTIMS = ("worker", "web", "redis", "postgres")
 PEOPLE = 4
 # The worker runs at low priority, so on a busy machine it takes minutes to start and to catch up.
-PATIENCE_SECONDS = 600
+PATIENCE_SECONDS = 300
 
 
 def time_refusals(client: httpx.Client) -> list[float]:
@@ -42,9 +42,7 @@ def main() -> int:
                             time.sleep(1)
                         else:
                             mix.wait_for_more(40)
-                    began = time.monotonic()
                     wait_for_health(product, PATIENCE_SECONDS)
-                    print(f"{name}: healthy {time.monotonic() - began:.0f} s after its restart", flush=True)
                 mix.wait_for_more(40)
                 flush_redis(redis_url)
         broken = mix.reckon(PATIENCE_SECONDS)

@@ -54,7 +54,14 @@ CELERY_BROKER_URL = _broker_url(REDIS_URL)
 if REDIS_URL.startswith("rediss://") and "ssl_cert_reqs" not in REDIS_URL:
     # Left to itself, Celery doesn't check the server's certificate.
     CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required"}
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_connect_timeout": 1,
+    "socket_timeout": 5,
+    "max_retries": 0,
+    # An acknowledgement that Redis misses keeps its prefetch slot for good. A busy worker would lose them
+    # all in one outage, and then sit idle while looking alive.
+    "ack_emulation": False,
+}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 # A message only wakes a worker for a job row. If one is lost, the sweep sends another.

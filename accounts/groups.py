@@ -9,7 +9,7 @@ from accounts.callers import Caller, Staff
 from accounts.events import AccountEvent
 from accounts.models import Group, Membership, Role
 from accounts.people import access_person, principal_id_for
-from accounts.principals import changing
+from accounts.principals import changing, retention_due
 from audit import log as audit
 from tenancy.errors import Invalid, NotFound, Refused
 
@@ -80,6 +80,7 @@ def add_member(staff: Staff, group_id: UUID, user_id: str) -> Membership:
             group=_lock(staff, group_id), principal=access_person(staff, principal_id)
         )
         if created:
+            retention_due(principal_id)
             audit.record(
                 AccountEvent.MEMBER_ADDED, actor=staff.actor, principal=principal_id, subject=group_id
             )
@@ -90,4 +91,5 @@ def add_member(staff: Staff, group_id: UUID, user_id: str) -> Membership:
 def remove_member(staff: Staff, group_id: UUID, user_id: str) -> None:
     group, principal_id = _lock(staff, group_id), principal_id_for(staff, user_id)
     if group.memberships.filter(principal_id=principal_id).delete()[0]:
+        retention_due(principal_id)
         audit.record(AccountEvent.MEMBER_REMOVED, actor=staff.actor, principal=principal_id, subject=group_id)

@@ -17,12 +17,14 @@ def record_pause(profile: Profile, organisation_id: UUID) -> None:
         paused=profile.paused,
         until=profile.paused_until,
         pauses=profile.pauses,
+        admin_pauses=profile.admin_pauses,
     )
 
 
 def apply_pause(profile: Profile, entry: Entry) -> None:
     until = entry.facts["until"]
     profile.paused, profile.pauses = entry.facts["paused"], entry.facts["pauses"]
+    profile.admin_pauses = entry.facts.get("admin_pauses", [])
     profile.paused_until = None if until is None else datetime.fromtimestamp(until, UTC)
 
 
@@ -35,4 +37,9 @@ def first_profile(principal_id: UUID) -> Profile:
     latest = entries.order_by("batch", "at").last()
     if latest is not None and latest.kind == Kind.PAUSE_CHANGED:
         apply_pause(profile, latest)
+    elif latest is not None:
+        # Erasing oneself is no way out of an admin's pause.
+        last = entries.filter(kind=Kind.PAUSE_CHANGED).order_by("batch", "at").last()
+        spans = last.facts.get("admin_pauses", []) if last else []
+        profile.admin_pauses = [span for span in spans if span[1] is None]
     return profile

@@ -12,7 +12,7 @@ from accounts.events import AccountEvent
 from accounts.grants import begin_grant, lock_grants
 from accounts.invitations import withdraw
 from accounts.models import Credential, Invitation, Organisation, Principal, Role, SignInLink, User
-from accounts.principals import locked_profile
+from accounts.principals import locked_profile, retention_due
 from accounts.roles import require_another_admin, withdraw_sponsored
 from accounts.spares import keep_spare
 from audit import log as audit
@@ -69,6 +69,7 @@ def shut_out(principal_id: UUID, *, actor: Actor, at: datetime | None = None) ->
         active = Principal.objects.filter(id=principal_id, deactivated_at=None)
         if not active.update(deactivated_at=at or timezone.now(), session_epoch=F("session_epoch") + 1):
             return
+        retention_due(principal_id)
         audit.record(AccountEvent.DEACTIVATED, actor=actor, principal=principal_id)
         keep_spare()
         ledger.record(
@@ -99,6 +100,7 @@ def let_back_in(principal_id: UUID, *, actor: Actor) -> None:
             deactivated_at=None
         ):
             User.objects.filter(principal_id=principal_id).update(is_active=True)
+            retention_due(principal_id)
             audit.record(AccountEvent.REACTIVATED, actor=actor, principal=principal_id)
             ledger.record(
                 Kind.ACTIVE_CHANGED, organisation=actor.organisation_id, principal=principal_id, active=True

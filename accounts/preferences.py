@@ -14,7 +14,7 @@ from accounts.pauses import first_profile, record_pause
 from accounts.principals import changing
 from audit import log as audit
 from ledger.writer import write_owed
-from tenancy.errors import Invalid
+from tenancy.errors import Invalid, Paused
 from tenancy.scope import owner_scope
 
 
@@ -61,8 +61,10 @@ def _choices(profile: Profile) -> dict[str, object]:
 
 
 def _set_pause(profile: Profile, change: SettingsChange, caller: Caller) -> None:
+    if profile.paused_by_admin and change.get("paused") is False:
+        raise Paused("An admin paused this person's memory, and only an admin can resume it.")
     until = change.get("paused_until")
-    paused = change.get("paused", until is not None or profile.is_paused)
+    paused = change.get("paused", until is not None or profile.paused_by_self)
     if until is not None and not paused:
         raise Invalid.field("paused_until", "This can't be set while paused is false.")
     if until is not None and until <= timezone.now():

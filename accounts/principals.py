@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from datetime import datetime
 from uuid import UUID
 
+from django.utils import timezone
+
 from accounts.callers import Caller
 from accounts.events import AccountEvent
 from accounts.models import Principal, Profile
@@ -52,3 +54,9 @@ def require_active(principal_id: UUID) -> None:
 def tidy_by(principal_id: UUID, deadline: datetime) -> None:
     """Have a worker remove this owner's short-lived rows no later than the deadline."""
     Principal.objects.filter(id=principal_id, tidy_at__gt=deadline).update(tidy_at=deadline)
+
+
+def retention_due(principal_id: UUID) -> None:
+    """Something that retention rules ask about has changed, so the date of their next visit is void."""
+    now = timezone.now()
+    Principal.objects.filter(id=principal_id).exclude(retention_at__lte=now).update(retention_at=now)

@@ -15,4 +15,5 @@ class Kind(StrEnum):
     CREDENTIAL_ROTATED = "credential.rotated"
     ACTIVE_CHANGED = "person.active_changed"
     ROLES_REMOVED = "roles.removed"
+    RETENTION_CHANGED = "retention.changed"
     WEBHOOK_REMOVED = "webhook.removed"

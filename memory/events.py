@@ -27,6 +27,7 @@ class MemoryEvent(StrEnum):
     PURGED = "memory.purged"
     CONVERSATION_FORGOTTEN = "conversation.forgotten"
     ERASURE_REQUESTED = "erasure.requested"
+    ERASURE_RETAINED = "erasure.retained"
     ERASED = "erasure.finished"
     EXPORT_REQUESTED = "export.requested"
     EXPORT_DOWNLOADED = "export.downloaded"

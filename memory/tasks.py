@@ -12,6 +12,7 @@ from django.db import close_old_connections
 from accounts.upkeep import remove_lapsed_rows
 from ledger.writer import write_left_behind
 from memory.jobs import queue, runner
+from memory.lifecycle.retention.enforce import enqueue_due_retention
 from memory.lifecycle.tidy import enqueue_due_tidying
 from memory.overview.counting import roll_up
 from memory.webhooks import outbox, sender
@@ -59,6 +60,7 @@ def roll_up_counters() -> None:
 def upkeep() -> None:
     enqueue_due_tidying()
     enqueue_due_curation()
+    enqueue_due_retention()
     remove_lapsed_rows()
     outbox.drop_old_deliveries()
     import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()

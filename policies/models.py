@@ -44,3 +44,29 @@ class RulesInForce(models.Model):
                 fields=["organisation", "group"], name="one_set_in_force", nulls_distinct=False
             ),
         )
+
+
+class RetentionVersion(models.Model):
+    """An organisation's whole retention schedule after one change. The latest is in force."""
+
+    APPEND_ONLY = True
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    organisation = models.ForeignKey(Organisation, on_delete=models.PROTECT, related_name="+", db_index=False)
+    version = models.PositiveIntegerField()
+    rules = models.JSONField()
+    # Null leaves the server's period for traces, and keeps audit events for good.
+    trace_days = models.PositiveIntegerField(null=True)
+    audit_days = models.PositiveIntegerField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["organisation", "version"], name="one_schedule_a_version"),
+        )
+
+
+class RetentionGroup(models.Model):
+    """A group that the schedule in force names. The row keeps it from being deleted."""
+
+    group = models.OneToOneField(Group, on_delete=models.PROTECT, primary_key=True, related_name="+")

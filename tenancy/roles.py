@@ -5,6 +5,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 ADMIN_ALIAS = "admin"
+# Each does, with the admin role's rights, one narrow thing that the serving role may not.
+SERVING_FUNCTIONS = ("trim_audit_log(uuid)",)
 
 
 def _bypasses_security(alias: str) -> bool:
@@ -50,4 +52,8 @@ def grant_serving_role() -> None:
             )
             statements.append(f"GRANT {rights} ON {admin.ops.quote_name(model._meta.db_table)} TO {role}")
     with admin.cursor() as cursor:
+        for function in SERVING_FUNCTIONS:
+            cursor.execute("SELECT to_regprocedure(%s)", [function])
+            if cursor.fetchone()[0]:
+                statements.append(f"GRANT EXECUTE ON FUNCTION {function} TO {role}")
         cursor.execute("; ".join(statements))

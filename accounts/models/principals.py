@@ -39,6 +39,16 @@ class Principal(models.Model):
     deactivated_at = models.DateTimeField(null=True)
     # A portal session ends when this changes, so reactivation doesn't bring it back.
     session_epoch = models.PositiveIntegerField(default=0, db_default=0)
+    # When retention should next look at this owner, and the version of the schedule that said so.
+    retention_at = models.DateTimeField(null=True)
+    retention_version = models.PositiveIntegerField(default=0, db_default=0)
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["organisation", "id"], name="principal_by_organisation"),
+            models.Index(fields=["organisation", "retention_at"], name="principal_retention_due"),
+            models.Index(fields=["organisation", "retention_version"], name="principal_retention_seen"),
+        )
 
     def __str__(self) -> str:
         return self.id.hex
@@ -56,17 +66,29 @@ class Profile(OwnedModel):
     paused_until = models.DateTimeField(null=True)
     # Every pause as [start, end or null] in Unix time, so that a turn sent late is not back-filled.
     pauses = models.JSONField(default=list)
+    # The same for an admin's pauses, which only an admin ends.
+    admin_pauses = models.JSONField(default=list, db_default=[])
     blocked_categories = ArrayField(models.TextField(), default=list)
     sealed_scopes = ArrayField(models.TextField(), default=list)
     time_zone = models.TextField(default="")
 
     @property
+    def paused_by_admin(self) -> bool:
+        return bool(self.admin_pauses) and self.admin_pauses[-1][1] is None
+
+    @property
     def is_paused(self) -> bool:
+        return self.paused_by_self or self.paused_by_admin
+
+    @property
+    def paused_by_self(self) -> bool:
         return self.paused and (self.paused_until is None or self.paused_until > timezone.now())
 
     def was_paused_at(self, moment: datetime) -> bool:
         at = moment.timestamp()
-        return any(start <= at and (end is None or at < end) for start, end in self.pauses)
+        return any(
+            start <= at and (end is None or at < end) for start, end in self.pauses + self.admin_pauses
+        )
 
     def fingerprint(self, data: bytes) -> bytes:
         return hmac.digest(bytes(self.fingerprint_key), data, "sha256")

@@ -95,6 +95,6 @@ def settings_shape(profile: Profile) -> Shape:
     paused = profile.is_paused
     return {
         "paused": paused,
-        "paused_until": profile.paused_until if paused else None,
+        "paused_until": profile.paused_until if paused and not profile.paused_by_admin else None,
         **_pick(profile, "blocked_categories", "sealed_scopes"),
     }

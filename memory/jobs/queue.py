@@ -31,6 +31,7 @@ class JobKind(StrEnum):
     PURGE = "purge"
     ERASE = "erase"
     EXPORT = "export"
+    RETAIN = "retain"
     TIDY = "tidy"
 
 
@@ -41,6 +42,7 @@ QUEUES: dict[str, str] = {
     JobKind.PURGE: "deletions",
     JobKind.ERASE: "deletions",
     JobKind.EXPORT: "upkeep",
+    JobKind.RETAIN: "upkeep",
     JobKind.TIDY: "upkeep",
 }
 

@@ -17,6 +17,7 @@ from memory.jobs.queue import JobKind, TryLater
 from memory.lifecycle.erasure import continue_erasure
 from memory.lifecycle.exports import build_export, fail_export
 from memory.lifecycle.forget import purge
+from memory.lifecycle.retention.enforce import enforce
 from memory.lifecycle.tidy import tidy
 from memory.models import Job
 from memory.recall.reindex import catch_up, leave_to_recall
@@ -43,6 +44,7 @@ HANDLERS: dict[str, Handler] = {
     JobKind.PURGE: Handler(purge),
     JobKind.ERASE: Handler(continue_erasure),
     JobKind.EXPORT: Handler(build_export, give_up=fail_export),
+    JobKind.RETAIN: Handler(enforce),
     JobKind.TIDY: Handler(tidy),
 }
 

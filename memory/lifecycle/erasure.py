@@ -21,8 +21,9 @@ from ledger.spares import destroy_spares
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.files import remove_files_of
+from memory.lifecycle.retention.preserve import keeps_copies_from, preserve
 from memory.lifecycle.stores import FILES_NAME, IDENTITY, SESSIONS, STORES, Store
-from memory.models import Erasure, Job
+from memory.models import Erasure, Job, Memory
 from memory.webhooks.outbox import announce_erasure, user_id_of
 from tenancy.actor import Actor
 from tenancy.errors import NotFound
@@ -84,7 +85,8 @@ def begin_erasure(
         known = _shut_out(principal_id, actor.organisation_id)
         if running := _running(principal_id).first():
             return running
-        # A legal hold takes its copies here, while every row and the key are still there.
+        # Now, while the person's groups are still known.
+        preserve(Memory.objects.values_list("id", flat=True), actor.organisation_id)
         asker = Credential.objects.filter(id=actor.id, principal_id=principal_id) if actor.id else None
         erasure = Erasure(
             id=erasure_id or uuid4(),
@@ -186,14 +188,26 @@ def _finish(erasure: Erasure) -> None:
     erasure.counts[FILES_NAME] = remove_files_of(owner_id)
     erasure.counts[SESSIONS.name] = remove_sessions(owner_id, erasure.account_id)
     IDENTITY.rows(owner_id).delete()
-    erasure.status, erasure.account_id = Erasure.Status.DONE, None
+    erasure.account_id = None
+    if keeps_copies_from(erasure):
+        erasure.status, erasure.finished_at = Erasure.Status.RETAINED, timezone.now()
+        erasure.save()
+        actor = Actor.system(erasure.organisation_id)
+        audit.record(MemoryEvent.ERASURE_RETAINED, actor=actor, principal=owner_id, subject=erasure.id)
+    else:
+        complete(erasure)
+
+
+def complete(erasure: Erasure) -> None:
+    """Nothing is left, not even a preserved copy."""
+    erasure.status = Erasure.Status.DONE
     # A backup made while the erasure ran still has rows.
     erasure.finished_at, erasure.backups_until = timezone.now(), _last_backup_expires()
     erasure.save()
     audit.record(
         MemoryEvent.ERASED,
         actor=Actor.system(erasure.organisation_id),
-        principal=owner_id,
+        principal=erasure.principal_id,
         subject=erasure.id,
         rows=sum(erasure.counts.values()),
     )

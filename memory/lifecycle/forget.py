@@ -19,6 +19,7 @@ from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.files import remove_stale_exports, withdraw_exports
 from memory.lifecycle.quotes import redact_survivors
+from memory.lifecycle.retention.preserve import preserve
 from memory.lifecycle.tombstones import leave_tombstone, leave_tombstones, marks_of_quote, marks_of_text
 from memory.models import Evidence, Job, Memory, Proposal, Source, Tombstone, Version
 from memory.webhooks.outbox import announce_memories
@@ -50,6 +51,7 @@ def bury_all(chosen: Sequence[Memory], *, actor: Actor, reason: str = "") -> lis
         return []
     memories = _with_merged_copies(chosen)
     ids = [memory.id for memory in memories]
+    preserve(ids, actor.organisation_id)
     evidence = Evidence.objects.filter(memory__in=ids)
     texts = {memory.id: {memory.text} for memory in memories}
     for memory_id, text in Version.objects.filter(memory__in=ids).values_list("memory", "text"):

@@ -22,6 +22,9 @@ REMAINS = (
     "Backups and ledger copies made before the erasure, until they expire. A restore repeats the erasure.",
     "Traces in the database's freed pages and write-ahead log, until it reuses them.",
 )
+PRESERVED = (
+    "Copies that the organisation must keep for now. No role can read them, and they go by themselves."
+)
 OUT_OF_REACH = (
     "Files that were already downloaded.",
     "A persona's own notes.",
@@ -54,7 +57,7 @@ def receipt_of(erasure: Erasure) -> dict[str, Any]:
                 }
                 for delivery in deliveries.select_related("webhook").order_by("created_at", "id")
             ],
-            "remains": list(REMAINS),
+            "remains": [*([PRESERVED] if erasure.status == Erasure.Status.RETAINED else []), *REMAINS],
             "out_of_reach": list(OUT_OF_REACH),
         }
     )

@@ -76,10 +76,16 @@ STORES = (
 
 # The row that names the person. It is blanked at once and removed last, since it is what refuses writes.
 IDENTITY = Store(
-    "identity", "User id", "accounts.Principal", "id", internal=("tidy_at", "curate_at", "erasing")
+    "identity",
+    "User id",
+    "accounts.Principal",
+    "id",
+    internal=("tidy_at", "curate_at", "erasing", "retention_at", "retention_version"),
 )
 # A session names its person only inside its encoded data, so it has no look-up.
 SESSIONS = Store("sessions", "Browser sessions", "sessions.Session", exported=False)
+# An erasure leaves it, and is `retained` until retention has emptied it.
+PRESERVED = Store("preserved", "Preserved copies", "memory.PreservedCopy", exported=False)
 # Not a table: everything under the owner's folders in the default storage.
 FILES_NAME, FILES_LABEL = "files", "Files"
 
@@ -107,6 +113,8 @@ KEPT = {
     "memory.Job": "ids only; a job finds nothing to do, and goes",
     "memory.Webhook": "about the organisation",
     "policies.PolicyVersion": "about the organisation",
+    "policies.RetentionGroup": "about the organisation",
+    "policies.RetentionVersion": "about the organisation",
     "policies.RulesInForce": "about the organisation",
     "socialaccount.SocialAccount": "allauth's, and unused",
     "socialaccount.SocialApp": "allauth's, and unused",

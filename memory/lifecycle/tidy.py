@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import Min
 from django.utils import timezone
 
@@ -26,6 +25,7 @@ from memory.models import (
     turns,
 )
 from memory.write.extraction import abandon_turns
+from policies.retention.schedule import schedule_of
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
 
@@ -42,7 +42,7 @@ def enqueue_due_tidying() -> None:
 
 def tidy(job: Job) -> None:
     actor, now = Actor.system(job.organisation_id), timezone.now()
-    trace_lifetime = timedelta(days=settings.TRACE_DAYS)
+    trace_lifetime = timedelta(days=schedule_of(job.organisation_id).days_of_traces)
     with owner_scope(job.principal_id):
         locked_profile()
         unread = Turn.objects.filter(user_messages__isnull=False)

@@ -7,6 +7,7 @@ from memory.models.exports import Export
 from memory.models.idempotency import IdempotentReply
 from memory.models.jobs import Job
 from memory.models.memories import Memory, MemoryType, Source, Status, Version
+from memory.models.preserved import PreservedCopy
 from memory.models.proposals import Proposal
 from memory.models.tombstones import ForgottenPrint, Tombstone
 from memory.models.traces import Trace
@@ -28,6 +29,7 @@ __all__ = [
     "Job",
     "Memory",
     "MemoryType",
+    "PreservedCopy",
     "Proposal",
     "Source",
     "Status",

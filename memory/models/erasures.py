@@ -24,7 +24,7 @@ class Erasure(models.Model):
     class Status(models.TextChoices):
         RUNNING = "running"
         DONE = "done"
-        # Everything is gone but the copies that a legal hold keeps.
+        # Everything is gone but the copies that must be preserved.
         RETAINED = "retained"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -43,11 +43,15 @@ class Erasure(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
     backups_until = models.DateTimeField()
+    # While it is retained, these stand in for the principal's, whose row is gone.
+    retention_at = models.DateTimeField(null=True)
+    retention_version = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         indexes = (
             models.Index(fields=["principal_id", "created_at"], name="erasure_by_principal"),
             models.Index(fields=["organisation_id", "created_at", "id"], name="erasure_by_age"),
+            models.Index(fields=["organisation_id", "status"], name="erasure_by_status"),
         )
 
     @property

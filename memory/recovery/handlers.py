@@ -22,6 +22,7 @@ from memory.models import Erasure, Evidence, ForgottenPrint, Job, Memory, Propos
 from memory.webhooks.manage import retire
 from memory.webhooks.outbox import announce_memories
 from memory.write.extraction import abandon_turns
+from policies.retention.schedule import replay_schedule
 from policies.versions import block_again
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
@@ -131,7 +132,7 @@ def pause_changed(entry: Entry, actor: Actor, profile: Profile) -> None:
     if not overtaken(entry):
         apply_pause(profile, entry)
         profile.save()
-    if entry.facts["paused"]:
+    if entry.facts["paused"] or any(end is None for _, end in entry.facts.get("admin_pauses", ())):
         queued = Turn.objects.filter(created_at__lte=entry.at)
         abandon_turns(queued, Turn.Status.SKIPPED, actor=actor, reason="paused")
 
@@ -198,5 +199,6 @@ HANDLERS: dict[str, Handler] = {
     Kind.CREDENTIAL_ROTATED: credential_rotated,
     Kind.ACTIVE_CHANGED: active_changed,
     Kind.ROLES_REMOVED: roles_removed,
+    Kind.RETENTION_CHANGED: replay_schedule,
     Kind.WEBHOOK_REMOVED: webhook_removed,
 }

@@ -83,6 +83,8 @@ _FIELDS = {
     "sealed_scopes": "sealed projects",
 }
 _OTHER_REASONS = {
+    "admin": "An admin did this. Admins can’t read your memories.",
+    "retention": "Its time was up under your organisation’s retention rules.",
     "echoed": "The app sent your own memories back as if you had typed them.",
     "copied": "It was copied from a document or tool.",
     "fenced": "It was marked as a document, not as your own words.",

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -22,6 +21,7 @@ from memory.write.conflicts import restore
 from memory.write.explicit import MemoryChange, edit
 from memory.write.revert import revert
 from policies.policy import policy_of
+from policies.retention.schedule import schedule_of
 from tenancy.errors import Invalid, Refused, Stale
 from tenancy.scope import owner_scope
 
@@ -78,7 +78,7 @@ class OneMemory(RowView):
                 "projects": names_in(access.visible_memories(self.caller), "scope"),
                 "successors": chains.successors(memory),
                 "predecessors": [*chains.predecessors(memory)[::-1], *memory.copies.all()],
-                "trace_days": settings.TRACE_DAYS,
+                "trace_days": schedule_of(self.caller.organisation_id).days_of_traces,
             }
         return self.page("memories/detail.html", context, status=status)
 

@@ -24,6 +24,8 @@ ENTRIES = [
     Entry("Your memory", "Account", "account", "fact", needs_account=True),
     Entry("Organisation", "Overview", "staff:overview", "chart", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "Policy", "staff:policy", "blocked", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Organisation", "Retention", "staff:retention", "clock", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Organisation", "People", "staff:people", "group", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "Feedback loops", "staff:feedback-loops", "alert", (Role.ADMIN,)),
     Entry("Organisation", "Webhooks", "staff:webhooks", "link", (Role.ADMIN,)),
     Entry("Organisation", "Jobs", "staff:jobs", "clock", (Role.ADMIN, Role.AUDITOR)),

@@ -4,7 +4,6 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.db.models import Count, Func, TextField
 from django.http import HttpRequest, HttpResponse
@@ -22,8 +21,10 @@ from memory.lifecycle.settings import change_settings
 from memory.views.base import ConsoleView
 from memory.views.filters import names_in
 from memory.views.forms import Day, ExactName, Project
+from memory.views.retention_words import sentences_for
 from memory.views.zones import known_zones, start_of
 from policies.policy import policy_of
+from policies.retention.schedule import schedule_of, standing_of
 from tenancy.errors import Invalid
 from tenancy.ids import parse_id
 from tenancy.scope import owner_scope
@@ -73,6 +74,8 @@ class SettingsView(ConsoleView):
     def show(self, *, status: int = 200, **context: Any) -> HttpResponse:
         caller, profile = self.caller, self.profile
         policy = policy_of(caller.organisation_id, caller.principal_id)
+        schedule, groups = schedule_of(caller.organisation_id), standing_of(caller.principal_id).groups
+        retention = [rule for rule in schedule.rules if rule.reaches(groups)]
         with owner_scope(caller.principal_id):
             memories = access.visible_memories(caller)
             touched = memories.annotate(each=Func("categories", function="unnest", output_field=TextField()))
@@ -96,7 +99,9 @@ class SettingsView(ConsoleView):
             "channels": sorted(policy.rules.allowed_channels or ()),
             "tokens": live_tokens(caller).order_by("-created_at"),
             "may_mint": Right.MINT_TOKENS in caller.rights,
-            "trace_days": settings.TRACE_DAYS,
+            "trace_days": schedule.days_of_traces,
+            "retention": sentences_for(retention),
+            "preserves": any(rule.keep_days for rule in retention),
         }
         return self.page("settings/page.html", shown | context, status=status)
 

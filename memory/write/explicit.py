@@ -9,6 +9,7 @@ from accounts.callers import Caller, Right
 from accounts.principals import changing
 from memory.access import access_memory
 from memory.events import MemoryEvent
+from memory.lifecycle.retention.preserve import preserve
 from memory.models import Conflict, Evidence, Memory, Source, Status
 from memory.reasons import Reason
 from memory.write import chains
@@ -93,6 +94,7 @@ def revise(desk: Desk, memory: Memory, wanted: Candidate) -> Outcome:
     if judged is not None and judged.decision.verdict == Verdict.WAIT:
         return hold(desk, judged, edits=memory)
 
+    preserve([memory.id], desk.actor.organisation_id)
     if "scope" in changed:
         chains.unlink_all([memory.id])
     elif judged is not None:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from accounts.models import Principal
+from accounts.principals import retention_due
 from memory.language.change.claims import claim_of
 from memory.models import Memory, Version
 from memory.recall.index import index
@@ -34,6 +35,7 @@ def save_version(memory: Memory, actor: Actor) -> None:
     Principal.objects.filter(id=memory.owner_id, curate_at=None).update(
         curate_at=timezone.now() + CURATE_AFTER
     )
+    retention_due(memory.owner_id)
     keep_wordings(memory)
     Version.objects.create(
         memory=memory,

@@ -24,6 +24,7 @@ from memory.lifecycle.canary.sweep import Sweep, sweep_person
 from memory.lifecycle.erasure import erase
 from memory.lifecycle.exports import request_export
 from memory.lifecycle.forget import forget
+from memory.lifecycle.retention.preserve import unpreserved
 from memory.lifecycle.settings import change_settings
 from memory.models import Job, Memory
 from memory.recall.retrieve import retrieve
@@ -62,6 +63,7 @@ class Report:
         return not self.leaks and not self.faults
 
 
+@unpreserved()
 def run_privacy_check(staff: Staff) -> Report:
     staff.require(Role.ADMIN)
     trip = _RoundTrip(staff)

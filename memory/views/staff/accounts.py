@@ -18,6 +18,7 @@ from accounts.people import (
     reactivate,
 )
 from accounts.roles import change_roles
+from memory.lifecycle.oversight import summary_of
 from memory.views.staff.access_base import AccessPage, AuditedPage
 from memory.views.staff.access_forms import InvitationForm, PersonForm, RolesForm
 from memory.views.submitting import submit
@@ -68,6 +69,7 @@ class OneAccount(AuditedPage):
             form or RolesForm(initial={"roles": roles}),
             person=person,
             account=account,
+            summary=summary_of(person),
             expected=" ".join(roles),
             memberships=person.memberships.select_related("group").order_by("group__name"),
         )

@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from memory.views.staff import erasures, feedback, jobs, overview, policy, privacy, webhooks
+from memory.views.staff import (
+    erasures,
+    feedback,
+    jobs,
+    overview,
+    people,
+    policy,
+    privacy,
+    retention,
+    webhooks,
+)
 
 app_name = "staff"
 
@@ -10,6 +20,12 @@ urlpatterns = [
     path("policy/groups", policy.GroupPolicies.as_view(), name="group-policies"),
     path("policy/history", policy.PolicyHistory.as_view(), name="policy-history"),
     path("groups/<id>/policy", policy.EditPolicy.as_view(), name="group-policy"),
+    path("retention", retention.Retention.as_view(), name="retention"),
+    path("people", people.People.as_view(), name="people"),
+    path("people/<id>/pause", people.Pause.as_view(), name="pause"),
+    path("people/<id>/resume", people.Resume.as_view(), name="resume"),
+    path("people/<id>/forget", people.Forget.as_view(), name="forget"),
+    path("open-erasures", people.OpenErasures.as_view(), name="open-erasures"),
     path("", include("memory.views.staff.access_urls")),
     path("feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),
     path("jobs", jobs.Jobs.as_view(), name="jobs"),

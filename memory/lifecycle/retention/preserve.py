@@ -1,0 +1,107 @@
+"""Preserving what must be kept when its owner no longer has it, and letting it go afterwards."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import datetime
+from uuid import UUID
+
+from django.utils import timezone
+
+from accounts.principals import retention_due
+from audit import log as audit
+from memory.models import Erasure, Evidence, Memory, PreservedCopy, Version
+from policies.retention.rules import Fate, Item, Standing, fate_of
+from policies.retention.schedule import RetentionEvent, Schedule, schedule_of, standing_of
+from tenancy.actor import Actor
+from tenancy.scope import current_owner
+
+BATCH = 1_000
+
+_exempt: ContextVar[bool] = ContextVar("exempt", default=False)
+
+
+@contextmanager
+def unpreserved() -> Iterator[None]:
+    """For the privacy check alone, whose made-up words are nobody's records."""
+    token = _exempt.set(True)
+    try:
+        yield
+    finally:
+        _exempt.reset(token)
+
+
+def _fate(copy: PreservedCopy, schedule: Schedule) -> Fate:
+    """The one decision on whether a copy may go, asked before making it and before destroying it."""
+    item = Item(copy.categories, copy.type, copy.created_at, copy.last_used_on)
+    return fate_of(schedule.rules, item, Standing(copy.groups, copy.deactivated_at))
+
+
+def preserve(memory_ids: Iterable[UUID], organisation_id: UUID) -> None:
+    """Call it under the owner's lock, while the memories, their versions and their quotes are whole."""
+    schedule = schedule_of(organisation_id)
+    if _exempt.get() or not any(rule.keep_days for rule in schedule.rules):
+        return
+    ids, standing, now = list(memory_ids), standing_of(current_owner()), timezone.now()
+    for start in range(0, len(ids), BATCH):
+        copies = _copies_of(ids[start : start + BATCH], standing)
+        if kept := [copy for copy in copies if not _fate(copy, schedule).may_go(now)]:
+            PreservedCopy.objects.bulk_create(
+                kept,
+                update_conflicts=True,
+                unique_fields=["owner_id", "memory_id", "number"],
+                update_fields=["last_used_on", "deactivated_at"],
+            )
+            retention_due(current_owner())
+
+
+def _copies_of(ids: Sequence[UUID], standing: Standing) -> list[PreservedCopy]:
+    rows = Memory.stored.filter(id__in=ids).values_list("id", "text", *Item._fields, named=True)
+    memories = {row.id: row for row in rows}
+    quotes = defaultdict(list)
+    quoted = Evidence.objects.filter(memory__in=ids).exclude(quote="")
+    for memory_id, quote in quoted.values_list("memory_id", "quote"):
+        quotes[memory_id].append(quote)
+    copies = []
+    for version in Version.objects.filter(memory__in=ids):
+        memory = memories[version.memory_id]
+        copies.append(
+            PreservedCopy(
+                memory_id=memory.id,
+                number=version.number,
+                text=version.text,
+                quotes=quotes[memory.id],
+                scope=version.scope,
+                written_at=version.created_at,
+                categories=sorted(
+                    {version.category, *(memory.categories if version.text == memory.text else ())}
+                ),
+                type=version.type,
+                created_at=memory.created_at,
+                last_used_on=memory.last_used_on,
+                groups=list(standing.groups),
+                deactivated_at=standing.deactivated_at,
+            )
+        )
+    return copies
+
+
+def release(schedule: Schedule, actor: Actor) -> datetime | None:
+    """Destroy a batch of the owner's copies that may go. Says when to look again."""
+    now, free, times = timezone.now(), [], []
+    for copy in PreservedCopy.objects.defer("text", "quotes"):
+        fate = _fate(copy, schedule)
+        if fate.may_go(now):
+            free.append(copy.id)
+        elif fate.keep_until:
+            times.append(fate.keep_until)
+    if free:
+        count = PreservedCopy.objects.filter(id__in=free[:BATCH]).delete()[0]
+        audit.record(RetentionEvent.RELEASED, actor=actor, principal=current_owner(), copies=count)
+    return now if len(free) > BATCH else min(times, default=None)
+
+
+def keeps_copies_from(erasure: Erasure) -> bool:
+    """Copies made after the person came back are no part of this erasure."""
+    return PreservedCopy.objects.filter(preserved_at__lte=erasure.finished_at or timezone.now()).exists()

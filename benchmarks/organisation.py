@@ -1,7 +1,16 @@
 """What the admin benchmarks share: a temporary database, a company's people, and the table of two sizes."""
 
+import argparse
+import os
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
+
+import django
+
+from memsteward.embedded.stores import Stores
+from tests.harness.plugin import temporary_home
+from tests.harness.product import clean_environment
 
 MEMORIES_A_PERSON = 200
 PEOPLE = """
@@ -27,3 +36,25 @@ def load(size: int, *statements: str) -> Any:
             cursor.execute(statement, values)
         cursor.execute("ANALYZE")
     return company
+
+
+def compare(measure: Callable[[int], dict[str, float]], description: str | None) -> None:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--small", type=int, default=100_000, help="the larger size is ten times this")
+    small = parser.parse_args().small
+    with temporary_home() as home:
+        stores = Stores(home, clean_environment(), durable=False)
+        environment = stores.environment()
+        os.environ.clear()
+        os.environ.update(environment, DJANGO_SETTINGS_MODULE="memsteward.settings")
+        with stores.running():
+            django.setup()
+            from django.core.management import call_command
+            from django.test.utils import setup_test_environment
+
+            setup_test_environment(debug=False)
+            call_command("migrate", verbosity=0)
+            few, many = measure(small), measure(small * 10)
+    print(f"| | {small:,} memories | {small * 10:,} | Ratio |\n|---|---|---|---|")
+    for name, before in few.items():
+        print(f"| {name} | {before:,.0f} ms | {many[name]:,.0f} ms | {many[name] / before:.1f} |")

@@ -12,10 +12,11 @@ PROFILES = """
     FROM accounts_principal WHERE organisation_id = %(organisation)s"""
 # One person in 25 has 25 memories that are past the period. Retention reads no vector, so those are short.
 MEMORIES = f"""
-    INSERT INTO memory_memory (id, owner_id, text, fingerprint, type, category, categories, pinned, state, source,
-        confidence, vouched, verified, channel, version, created_at, stated_at, updated_at, embedding, terms)
-    SELECT gen_random_uuid(), id, 'I own teapot ' || n, int4send(n), 'fact', 'home', '{{home}}', false, 'active',
-        'user_explicit', 1, true, true, 'api', 1,
+    INSERT INTO memory_memory (id, owner_id, text, fingerprint, type, category, categories, pinned, state,
+        source, confidence, vouched, verified, channel, version, created_at, stated_at, updated_at,
+        embedding, terms)
+    SELECT gen_random_uuid(), id, 'I own teapot ' || n, int4send(n), 'fact', 'home', '{{home}}', false,
+        'active', 'user_explicit', 1, true, true, 'api', 1,
         now() - interval '1 day' * CASE WHEN external_id::int %% 25 = 0 AND n <= 25 THEN 400 ELSE n END,
         now(), now(), '[1]', '{{}}'
     FROM (SELECT * FROM accounts_principal WHERE organisation_id = %(organisation)s ORDER BY id) AS person,

@@ -103,7 +103,9 @@ def make_subjects(person):
 
 
 def paths_for(ids):
-    return [PARAMETER.sub(ids[subject_of(route)], route) if "<" in route else route for route in PAGES]
+    # People takes a scope for each row of its page, as row-level security demands. tests/retention sweeps it.
+    swept = [route for route in PAGES if route != "/admin/people"]
+    return [PARAMETER.sub(ids[subject_of(route)], route) if "<" in route else route for route in swept]
 
 
 def add_rows(person, ids):

@@ -8,6 +8,7 @@ from memory.lifecycle.retention.enforce import enqueue_due_retention
 from memory.lifecycle.tidy import enqueue_due_tidying
 from memsteward.demo.clock import as_of
 from tests.cast import run_jobs
+from tests.console.conftest import visit  # noqa: F401
 
 ROUTE = "/v1/admin/retention"
 

@@ -58,5 +58,5 @@ def tidy_by(principal_id: UUID, deadline: datetime) -> None:
 
 def retention_due(principal_id: UUID) -> None:
     """Something that retention rules ask about has changed, so the date of their next visit is void."""
-    now = timezone.now()
-    Principal.objects.filter(id=principal_id).exclude(retention_at__lte=now).update(retention_at=now)
+    # Even if they are due already: the update waits for a visit in flight, which may have read older facts.
+    Principal.objects.filter(id=principal_id).update(retention_at=timezone.now())

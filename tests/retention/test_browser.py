@@ -34,7 +34,6 @@ def test_the_demos_admin_sets_retention_and_pauses_deletes_for_and_erases_a_pers
         press(page, "Preview")
         assert int(page.locator("td strong").first.inner_text()) > 0
         assert faults_of(page) == []
-        page.screenshot(path="/tmp/w/ret-retention.png", full_page=True)  # SHOT
         change_schedule(company.staff("arun"), version=1, trace_days=45)
         press(page, "Save schedule")
         says("someone changed the schedule")
@@ -44,7 +43,6 @@ def test_the_demos_admin_sets_retention_and_pauses_deletes_for_and_erases_a_pers
 
         follow("People")
         assert faults_of(page) == []
-        page.screenshot(path="/tmp/w/ret-people.png", full_page=True)  # SHOT
         page.get_by_label("User id").fill("tomas")
         press(page, "Find")
         press(page, "Pause their memory")
@@ -52,7 +50,6 @@ def test_the_demos_admin_sets_retention_and_pauses_deletes_for_and_erases_a_pers
         press(page, "Delete this memory")
         says("The memory is deleted")
         assert faults_of(page) == []
-        page.screenshot(path="/tmp/w/ret-person.png", full_page=True)  # SHOT
 
         follow("People")
         follow("noor")
@@ -63,7 +60,6 @@ def test_the_demos_admin_sets_retention_and_pauses_deletes_for_and_erases_a_pers
         follow("Open erasures")
         expect(page.locator("tbody tr")).to_contain_text(["left", "Retained"])
         assert faults_of(page) == []
-        page.screenshot(path="/tmp/w/ret-queue.png", full_page=True)  # SHOT
 
     with visit(link("tomas")) as page:
         says("Memory is paused by an admin")
@@ -72,4 +68,3 @@ def test_the_demos_admin_sets_retention_and_pauses_deletes_for_and_erases_a_pers
         follow("Settings")
         says("All memories in Travel: deleted 180 days after their last use")
         expect(page.get_by_text("kept at least")).to_have_count(0)
-        page.screenshot(path="/tmp/w/ret-settings.png", full_page=True)  # SHOT

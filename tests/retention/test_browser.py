@@ -24,7 +24,7 @@ def test_the_demos_admin_sets_retention_and_pauses_deletes_for_and_erases_a_pers
     def says(words):
         expect(page.locator("body")).to_contain_text(words)
 
-    with visit(link("arun")) as page:
+    with visit(link("arun"), expected_errors=("422", "409")) as page:
         follow("Retention")
         days = page.get_by_role("group", name="New rule").get_by_label("Delete after")
         days.fill("-1")

@@ -4,11 +4,15 @@ from axe_playwright_python.base import AXE_SCRIPT
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 700}
 
-RUN_AXE = """async (rules) => {
-  const found = await axe.run({resultTypes: ["violations"], ...(rules && {runOnly: rules})});
-  return found.violations
-    .filter((violation) => ["serious", "critical"].includes(violation.impact))
-    .map((violation) => `${violation.id}: ${violation.nodes.map((node) => node.target).join(", ")}`);
+# Rules that can only find something minor or moderate take a good part of the time, so they aren't run.
+RUN_AXE = """async ([context, rules]) => {
+  const grave = ({impact}) => ["serious", "critical"].includes(impact);
+  const tags = ["experimental", "deprecated"];
+  rules ??= axe._audit.rules
+    .filter((rule) => grave(rule) && rule.enabled && !tags.some((tag) => rule.tags.includes(tag)))
+    .map((rule) => rule.id);
+  const found = await axe.run(context, {resultTypes: ["violations"], runOnly: rules, preload: false});
+  return found.violations.map(({id, nodes}) => `${id}: ${nodes.map((node) => node.target).join(", ")}`);
 }"""
 # Cards clip their content, so the page's own width would not show every overflow.
 STICKING_OUT = """() => [document.documentElement, ...document.querySelectorAll("main *")]
@@ -17,20 +21,22 @@ STICKING_OUT = """() => [document.documentElement, ...document.querySelectorAll(
   .map((part) => `sticks out: ${part.localName}.${part.getAttribute("class")}`)"""
 
 
-def faults_of(page):
-    """Serious and critical axe-core violations, and whatever sticks out sideways, as the page stands."""
+def faults_of(page, *, sidebar=False):
+    """Serious and critical axe-core violations, and whatever sticks out sideways, as the page stands.
+
+    A phone hides the sidebar, so seeing it in the dark takes a further pass. It is the same on every page.
+    """
     size, faults = page.viewport_size, []
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
-    for scheme, viewport, rules in (
-        ("dark", PHONE, None),
-        ("dark", DESKTOP, ["color-contrast", "link-in-text-block"]),
-        ("light", DESKTOP, None),
-    ):
+    passes = [("dark", PHONE, "html", None), ("light", DESKTOP, "html", None)]
+    if sidebar:
+        passes.insert(1, ("dark", DESKTOP, "#sidebar", ["color-contrast"]))
+    for scheme, viewport, context, rules in passes:
         # With no transitions, colours are never measured halfway between the schemes.
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         page.set_viewport_size(viewport)
-        found = page.evaluate(RUN_AXE, rules) + page.evaluate(STICKING_OUT)
+        found = page.evaluate(RUN_AXE, [context, rules]) + page.evaluate(STICKING_OUT)
         faults += [f"{scheme}, {viewport['width']} px: {fault}" for fault in found]
     page.set_viewport_size(size)
     return faults

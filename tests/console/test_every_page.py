@@ -23,7 +23,7 @@ def test_every_page_is_accessible_in_light_and_dark_and_holds_at_phone_width(vis
         for path in paths_for(ids):
             assert page.goto(path).ok, path
             assert page.locator("main img[onerror], main b, main i").count() == 0, path
-            faults += [f"{path}: {fault}" for fault in faults_of(page)]
+            faults += [f"{path}: {fault}" for fault in faults_of(page, sidebar=path == "/memories")]
     assert faults == []
 
 
@@ -32,9 +32,12 @@ def test_the_sweep_notices_a_fault(visit, owner):
         page.locator("main").evaluate("""(main) => {
           main.append(document.createElement("button"));
           main.lastChild.style.width = "400px";
+          main.querySelector("h1").style.color = "#eee";
+          document.documentElement.lang = "";
         }""")
         faults = "\n".join(faults_of(page))
-    assert "button-name" in faults and "375 px: sticks out" in faults
+    assert "button-name" in faults and "375 px: sticks out" in faults and "html-has-lang" in faults
+    assert "light, 1280 px: color-contrast" in faults and "dark, 375 px: color-contrast" not in faults
 
 
 def test_no_pages_query_count_grows_with_its_rows(owner):

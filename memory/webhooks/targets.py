@@ -1,24 +1,17 @@
 """Which addresses a webhook may reach. An organisation's admin must not get at the operator's own network."""
 
 import re
-import socket
-from collections.abc import Sequence
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from ipaddress import ip_address
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from django.conf import settings
 
-Address = IPv4Address | IPv6Address
-Network = IPv4Network | IPv6Network
+from tenancy.addresses import is_public, resolve, within
 
 MAX_URL_CHARS = 2_000
 _VISIBLE = re.compile(r"[!-\[\]-~]+")
 _HOST = re.compile(r"[a-z0-9_.:-]+")
-_UNICAST = IPv6Network("2000::/3")
-_NAT64 = IPv6Network("64:ff9b::/96")
-# Python calls these global, in some versions or in all: protocol assignments, and Azure's host agent.
-_SPECIAL = (IPv4Network("192.0.0.0/24"), IPv4Network("168.63.129.16/32"))
 
 EXPLANATIONS = {
     "bad_url": "Give a full https:// URL in ASCII, with no user name, password or fragment.",
@@ -45,21 +38,6 @@ class Target(NamedTuple):
     addresses: list[str]
 
 
-def is_public(address: Address) -> bool:
-    if isinstance(address, IPv6Address):
-        if address in _NAT64:
-            return is_public(IPv4Address(int(address) & 0xFFFFFFFF))
-        if address not in _UNICAST or address.sixtofour or address.teredo:
-            return False
-    return address.is_global and not address.is_multicast and not _within(address, _SPECIAL)
-
-
-def resolve(host: str, port: int) -> list[str]:
-    return list(
-        dict.fromkeys(str(at[4][0]) for at in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
-    )
-
-
 def checked_target(url: str) -> Target:
     """Every address of the host must pass, when the webhook is added and again before each attempt."""
     target = _parse(url)
@@ -68,7 +46,7 @@ def checked_target(url: str) -> Target:
     except (OSError, UnicodeError):
         raise BadTarget("unknown_host") from None
     for address in map(ip_address, target.addresses):
-        if _within(address, settings.WEBHOOK_NETWORKS):
+        if within(address, settings.WEBHOOK_NETWORKS):
             continue
         if not is_public(address):
             raise BadTarget("private_address")
@@ -97,7 +75,3 @@ def _parse(url: str) -> Target:
     secure = parts.scheme == "https"
     path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
     return Target(secure, parts.hostname, port or (443 if secure else 80), path, [])
-
-
-def _within(address: Address, networks: Sequence[Network]) -> bool:
-    return any(address in network for network in networks)

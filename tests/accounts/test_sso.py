@@ -95,6 +95,30 @@ def test_a_private_address_is_never_asked_unless_the_operator_lists_it(company, 
     assert provider.requests == 0
 
 
+@pytest.mark.parametrize(
+    ("answers", "reached"),
+    [
+        (["64:ff9b::127.0.0.1"], []),
+        (["93.184.216.34", "127.0.0.1"], []),
+        (["93.184.216.34", "93.184.216.34"], [("93.184.216.34", 443)]),
+    ],
+    ids=["private behind NAT64", "private at the second look-up", "public"],
+)
+def test_only_an_address_that_passed_is_connected_to(company, monkeypatch, answers, reached):
+    tried, answers = [], iter(answers)
+
+    def refuse(address, timeout):
+        tried.append(address)
+        raise ConnectionRefusedError
+
+    admin, details = company.admin(), {"name": "Id", "client_id": "a", "client_secret": "b"}
+    monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setattr("accounts.signin.outbound.resolve", lambda host, port: [next(answers)])
+    monkeypatch.setattr("socket.create_connection", refuse)
+    admin.expect(400, "PUT", "/v1/admin/sso", {**details, "issuer": "https://localhost"})
+    assert tried == reached
+
+
 def test_a_change_made_meanwhile_is_not_overwritten(connected, company, provider):
     company.admin().expect(409, "PUT", "/v1/admin/sso", {**provider.details, "version": 0})
     assert (

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from accounts import sessions
 from accounts.models import Role
-from memsteward.demo.loading import load_demo
+from memsteward.demo import loading
 from tests.accounts.people import PASSWORD, path_of, totp
 from tests.cast import Api, Company
 from tests.console.looks import faults_of
@@ -149,8 +149,11 @@ def test_an_admin_sets_up_single_sign_on_and_invites_someone_who_joins_with_it(
         is_in(page)
 
 
-def test_the_demos_admin_does_each_job_and_the_auditor_sees_the_new_key(visit, database):
-    demo = Company(load_demo().organisation.slug)
+def test_the_demos_admin_does_each_job_and_the_auditor_sees_the_new_key(visit, database, monkeypatch):
+    # The months of chats take most of the loading, and no page here shows them.
+    monkeypatch.setattr(loading, "TOPICS", (loading.people, loading.access))
+    demo = Company(loading.load_demo().organisation.slug)
+    demo.person("maya").remember("I like tea")
     with visit(user_link(demo.person("arun")), expected_errors=["422"]) as page:
         follow(page, "Groups")
         fill(page, "Create group", name="Warehouse")

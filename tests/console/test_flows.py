@@ -144,7 +144,7 @@ def test_settings_take_effect(visit, owner, company):
     day = timezone.now().date() + timedelta(days=3)
     with visit(user_link(owner)) as page:
         follow(page, "Settings")
-        says(page, "Never remembered for anyone: Politics")
+        says(page, "Never remembered: Politics")
         expect(page.get_by_label("Politics")).to_be_disabled()
         page.get_by_label("Health").check()
         press(page, "Save categories")

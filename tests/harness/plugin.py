@@ -13,7 +13,12 @@ from memsteward.embedded.messages import StartupError
 from memsteward.embedded.stores import Stores
 from tests.harness.product import Product, clean_environment
 
-CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-gpu",
+]
 
 
 @contextmanager

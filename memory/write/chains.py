@@ -22,6 +22,9 @@ def supersede(memory: Memory, successor: Memory, *, actor: Actor, reason: str = 
 
 def fold_into(copy: Memory, kept: Memory, *, actor: Actor, reason: str = "") -> None:
     """The copy keeps its own wording and evidence, so that the merge can be undone."""
+    # Read afresh: merging into a memory that is itself a copy would make a ring with no active member.
+    if kept == copy or not Memory.objects.filter(id=kept.id, state=Status.ACTIVE).exists():
+        raise ValueError("A copy can be merged only into another memory that is active.")
     lent = list(copy.evidence.all())
     for evidence in lent:
         evidence.id, evidence.memory, evidence.outcome = uuid4(), kept, Evidence.Outcome.MERGED

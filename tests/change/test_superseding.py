@@ -3,6 +3,8 @@ from itertools import permutations
 
 import pytest
 
+from memory.models import Memory
+from memory.write.chains import fold_into
 from tests.cast import reasons, run_jobs
 
 MOVES = ["I live in Porto", "I moved to Ghent", "I moved to Oslo"]
@@ -156,3 +158,15 @@ def test_facts_from_one_template_all_stay(owner, template):
         owner.remember(template.format(n=n, name=name))
     assert len(owner.texts()) == 5
     assert owner.items("/v1/conflicts") == []
+
+
+def test_two_memories_are_never_merged_into_each_other(owner):
+    for text in ("I keep bees", "I play chess"):
+        owner.remember(text)
+    with owner.scope():
+        first, second = Memory.objects.order_by("created_at")
+        fold_into(Memory.objects.get(id=second.id), first, actor=owner.caller.actor)
+        for kept in (second, first):
+            with pytest.raises(ValueError, match="active"):
+                fold_into(first, kept, actor=owner.caller.actor)
+    assert owner.texts() == ["I keep bees"]

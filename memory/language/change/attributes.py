@@ -56,14 +56,14 @@ _STATED = {
         rf"(?:job|job title|title|role|profession|occupation) is (?:an? )?{_VALUE}",
         rf"(?:got|was|have been) promoted to {_VALUE}",
     ),
-    "name": (rf"(?:name is|am called|changed my name to) {_NAME}",),
+    "name": (rf"(?:name is|am called|changed my name to) (?!{_LANGUAGES}\b){_NAME}",),
     "nickname": (rf"(?:go by|call me|address me as|prefer to be called|nickname is) {_NAME}",),
     "age": (
         r"(?:am|age is|turned|have turned) (?P<value>\d{1,3})(?: years? old|(?=[.,!]|$| (?:last|this) ))",
     ),
     "birthplace": (rf"was born in (?!\d){_NAME}",),
     "manager": (rf"(?:report to|(?:manager|boss|supervisor) is) {_NAME}",),
-    "car": (rf"(?:drive|car is) {_THING}",),
+    "car": (rf"(?:drive(?! the | a (?:lot|bit)\b)|car is) {_THING}",),
     "diet": (
         r"(?:am|went|became|have gone|have become|turned) (?:an? )?(?P<value>vegan|vegetarian|pescatarian)\b",
     ),

@@ -64,6 +64,7 @@ _ADDITION = _any_of(
 _PAST = _any_of(r"""
     was(?!_(?:born|raised|promoted|diagnosed)) were used_to lived(?<!have_lived) worked(?<!have_worked)
     studied played owned liked loved previous(?:ly)? former(?:ly)? as_a_(?:child|kid|teenager) years_ago
+    as_a_student(?=\W*$)
     in_(?:19|20)\d\d my_(?:first|old|last|ex) visited
 """)
 _PLAN = _any_of(r"""
@@ -99,6 +100,8 @@ class Claim:
     subject: str
     # The subject is a name, as in a note that someone else took.
     named: bool
+    # The concept of the word that follows "I" or "we", or nothing.
+    verb: str
     # Each concept in order, with its word.
     words: dict[str, str]
     names: frozenset[str]
@@ -179,6 +182,7 @@ def claim_of(text: str) -> Claim:
         text=text,
         subject=subject,
         named=named,
+        verb=concept(verb) if re.match(r"(?:i|we) ", folded) else "",
         words=words,
         names=frozenset(capitalised.keys() & words.keys()),
         numbers=frozenset(word for word in words if re.search(r"\d|^\W", word)),

@@ -8,11 +8,13 @@ import math
 import re
 from enum import Enum, auto
 
+from memory.language.categories import everyday_category
 from memory.language.change.attributes import REGIONS, Setting
 from memory.language.change.claims import Claim, without_ending
 from memory.language.change.classifier import odds
 from memory.language.change.concepts import LIGHT, concept_set
 from memory.language.change.features import Embed, Pair
+from memory.language.change.verbs import are_two_deeds, may_be_two_deeds
 
 # A longer text holds many facts, and no one of them decides about the whole.
 MAX_CHARS = 400
@@ -39,6 +41,7 @@ _TIES = concept_set("live like work study born raised visit play watch speak lea
 _OWNED = concept_set("dog cat car phone laptop mother father music food")
 _OF_ONESELF = re.compile(r"(?i)(?:i|we|my)\b")
 _FEELINGS = concept_set("like prefer")
+_HOME_VERBS = concept_set("live moved relocated")
 _NAMES = ("manager", "employer")
 _WHEN = concept_set("last week month year ago yesterday today finally now since")
 _IMPLIED = concept_set("like eat drink play take work")
@@ -142,7 +145,7 @@ def _by_attribute(pair: Pair) -> Relation | None:
     differing = [name for name in pair.attributes if not old.settings[name].value & new.settings[name].value]
     differing += [name for name in pair.attributes if _other_number(old.settings[name], new.settings[name])]
     if not differing:
-        return None
+        return Relation.SAME if _is_same_home(pair) else None
     before, after = old.settings[differing[0]], new.settings[differing[0]]
     if new.added or pair.other_occasions:
         return Relation.MAYBE_REPLACES if new.changed and not new.added else Relation.UNRELATED
@@ -157,7 +160,21 @@ def _by_attribute(pair: Pair) -> Relation | None:
     # People do have two trades, and one job has many descriptions.
     if before.attribute == "occupation" and not new.changed:
         return Relation.MAYBE_REPLACES
+    # "My name is hard to spell" describes the name, and gives no other.
+    if _is_exact(old, before) and not _is_exact(new, after) and not new.changed:
+        return Relation.MAYBE_REPLACES
     return Relation.REPLACES
+
+
+def _is_same_home(pair: Pair) -> bool:
+    """ "I live in Oslo" adds nothing to "I moved to Oslo"."""
+    old, new = pair.old, pair.new
+    return (
+        pair.attributes == ["home"]
+        and old.settings["home"].value == new.settings["home"].value
+        and old.concepts ^ new.concepts <= _HOME_VERBS
+        and _same_stance(pair)
+    )
 
 
 def _other_number(before: Setting, after: Setting) -> bool:
@@ -168,8 +185,11 @@ def _other_number(before: Setting, after: Setting) -> bool:
 
 
 def _are_exact(pair: Pair, before: Setting, after: Setting) -> bool:
-    old, new = pair.old, pair.new
-    return bool(before.value & (old.names | old.numbers) and after.value & (new.names | new.numbers))
+    return _is_exact(pair.old, before) and _is_exact(pair.new, after)
+
+
+def _is_exact(claim: Claim, setting: Setting) -> bool:
+    return bool(setting.value & (claim.names | claim.numbers))
 
 
 def _by_home(pair: Pair, before: Setting, after: Setting) -> Relation:
@@ -178,6 +198,8 @@ def _by_home(pair: Pair, before: Setting, after: Setting) -> Relation:
         return Relation.MAYBE_REPLACES if pair.new.changed else Relation.UNRELATED
     for claim, setting in ((pair.old, before), (pair.new, after)):
         # One also moves to Linux, and lives in fear.
+        if "liv" not in claim.concepts and everyday_category(setting.wording) == "technology":
+            return Relation.UNRELATED
         if "liv" not in claim.concepts or not setting.value & claim.names:
             place, other = (
                 max(pair.likeness(setting.wording, word) for word in words)
@@ -247,6 +269,7 @@ def _may_merge(pair: Pair) -> bool:
         and not any(_likes_only(one, other) for one, other in ((old, new), (new, old)))
         and all(claim.occasions & pair.shared for claim in (old, new) if claim.occasions - LIGHT)
         and not pair.other_occasions
+        and not may_be_two_deeds(pair)
         and (old.event == new.event or not any(pair.unexplained))
     )
 
@@ -286,6 +309,8 @@ def _shape(text: str, own_words: list[str]) -> list[str]:
 
 def _by_classifier(pair: Pair) -> Relation:
     chances = odds(pair)
+    if are_two_deeds(pair):
+        return Relation.MAYBE_REPLACES if chances.update >= DOUBT_FROM else Relation.UNRELATED
     if chances.duplicate >= _odds_needed(pair) and _may_merge(pair):
         return Relation.SAME
     if chances.update >= DOUBT_FROM:

@@ -64,6 +64,22 @@ _SOMEONE_ELSE = re.compile(
 )
 _SELF = re.compile(r"\b(?:i|we)\b")
 _NAME = re.compile(r"(?<=\s)[A-Z]\w+|\d+")
+_ASKS = re.compile(
+    r"\W*(?:(?:what|where|when|who|why|which|how)\b(?=.*\?|'s| (?:is|are|do|does|can|should)\b)"
+    r"|(?:do|did|am|was|have|should|can|could|would|will) (?:i|we)\b|(?:is|are|does) (?=.*\?)"
+    r"|(?:please )?tell me about\b)"
+)
+# Within a question, where the person starts to speak of themselves: "do I" only asks.
+_OWN_PART = re.compile(
+    r"\b(?P<asked>(?:do|did|am|was|have|should|can|could|would|will|shall|if|whether) (?:i|we))\b"
+    r"|\b(?:i|we|my|our|as an?)\b"
+)
+_WISHES = re.compile(
+    r"\b(?:might|maybe|perhaps|considering|thinking (?:of|about)|dream(?:s|ing)? of"
+    r"|(?:wants?|plan(?:s|ning)?|hop(?:es?|ing)|(?:would|'d) (?:like|love)) to(?! be (?:called|addressed)))\b"
+)
+_WISH_ENDS = re.compile(r"[,;:]|\b(?:but|because|since|so|as|my|our|i)\b|$")
+_INCLINED = re.compile(r"\b(?:want|plan|hop|wish|interest|prefer|intend|consider|may\b|will\b|goal|aim)")
 _SLOT = {"am": "is", "are": "is", "a": "is", "an": "is", "has": "have"}
 
 
@@ -76,6 +92,22 @@ class Claim:
     slots: frozenset[tuple[str, str]]
     # Who it is about, if not the user.
     subject: frozenset[str]
+    # The terms that are only asked about, and those that are only wished for.
+    asked: frozenset[str]
+    wished: frozenset[str]
+
+
+def _asked(folded: str) -> frozenset[str]:
+    if not _ASKS.match(folded):
+        return frozenset()
+    own = next((found.start() for found in _OWN_PART.finditer(folded) if not found["asked"]), len(folded))
+    return _terms(folded[:own]) - _terms(folded[own:])
+
+
+def _wished(folded: str) -> frozenset[str]:
+    wish = _WISHES.search(folded)
+    end = _WISH_ENDS.search(folded, wish.end()) if wish else None
+    return _terms(folded[wish.end() : end.start()]) if wish and end else frozenset()
 
 
 def claim_of(text: str) -> Claim:
@@ -94,12 +126,17 @@ def claim_of(text: str) -> Claim:
         before = _SLOT.get(token) or min(terms, default=token)
     other = _SOMEONE_ELSE.search(folded)
     subject = _terms(other[1]) if other and not _SELF.search(folded, 0, other.start()) else frozenset()
-    return Claim(text, frozenset(term for _, term in slots), frozenset(negated), frozenset(slots), subject)
+    said = frozenset(term for _, term in slots)
+    return Claim(text, said, frozenset(negated), frozenset(slots), subject, _asked(folded), _wished(folded))
 
 
 def backs(clause: Claim, note: Claim) -> bool:
     shared = (note.terms & clause.terms) - _RELATION_WORDS or note.terms & clause.terms
     if not shared or not clause.subject <= note.terms or not _same_relation(clause, note):
+        return False
+    if shared <= clause.asked - note.asked:
+        return False
+    if shared <= clause.wished and not (note.wished or _INCLINED.search(fold(note.text))):
         return False
     denied, denies = clause.negated & shared, note.negated & shared
     if (denied or denies) and not denied & denies:

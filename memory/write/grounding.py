@@ -6,6 +6,7 @@ from functools import cached_property
 from django.conf import settings
 from django.utils import timezone
 
+from memory.language.change.commands import Forget, commands
 from memory.language.folding import Span
 from memory.language.statements import own_words, statements
 from memory.write.candidates import Grounding
@@ -15,7 +16,16 @@ from memory.write.claims import Claim, backs, claim_of
 MAX_TRIED = 8
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
+_PRIVATE = re.compile(
+    r"\boff the record\b"
+    r"|(?<!\bi )\b(?:don['’]?t|do not|never) (?:remember|save|store|record) (?:this|that|any|what)",
+    re.IGNORECASE,
+)
 _LOOSE = str.maketrans("’‘“”\t\r\n\xa0", "''\"\"    ")
+
+
+def _asks_to_forget(clause: str) -> bool:
+    return any(isinstance(command, Forget) for command in commands(clause))
 
 
 class UserMessage:
@@ -23,6 +33,10 @@ class UserMessage:
 
     def __init__(self, text: str) -> None:
         self.text = text
+
+    @cached_property
+    def is_private(self) -> bool:
+        return bool(_PRIVATE.search(self.text))
 
     @cached_property
     def _loose(self) -> str:
@@ -49,14 +63,18 @@ class UserMessage:
     def ground(self, text: str, quote: str | None) -> tuple[Grounding, str]:
         """A quote is read with the clause around it: "vegetarian" can be cut from "I am not vegetarian"."""
         quoted = (0, len(self.text)) if quote is None else self.find(quote)
-        if quoted is None:
+        if quoted is None or self.is_private:
             return Grounding.MISSING, ""
         note = claim_of(text)
         near = [
             (span, clause) for span, clause in self._clauses if span[0] < quoted[1] and quoted[0] < span[1]
         ]
         near.sort(key=lambda each: (-len(note.terms & each[1].terms), len(each[1].text)))
-        backing = [(span[0], clause.text) for span, clause in near[:MAX_TRIED] if backs(clause, note)]
+        backing = [
+            (span[0], clause.text)
+            for span, clause in near[:MAX_TRIED]
+            if backs(clause, note) and not _asks_to_forget(clause.text)
+        ]
         for at, clause in backing:
             stop = at + len(clause.rstrip(".!?"))
             if any(start <= at and stop <= end for start, end in self._own_spans):

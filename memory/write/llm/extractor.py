@@ -1,6 +1,5 @@
 """A turn's candidates by a language model. It only suggests: each is grounded, then judged like any other."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -14,12 +13,6 @@ from memory.write.candidates import Candidate, Provenance
 from memory.write.extract import provenance_of
 from memory.write.grounding import UserMessage
 from memory.write.llm.prompt import Note, ask
-
-_PRIVATE = re.compile(
-    r"\boff the record\b"
-    r"|(?<!\bi )\b(?:don['’]?t|do not|never) (?:remember|save|store|record) (?:this|that|any|what)",
-    re.IGNORECASE,
-)
 
 
 def model_candidates(
@@ -69,9 +62,9 @@ def _passages(turn: Turn) -> Iterator[tuple[UserMessage, str]]:
     """The user's own words, cut at the ends of sentences into pieces that fit a small model."""
     size = settings.LLM_CHARS_PER_CALL
     for text in turn.user_messages or ():
-        if _PRIVATE.search(text):
-            continue
         message = UserMessage(text)
+        if message.is_private:
+            continue
         own = "\n".join(text[start:end].strip() for start, end in own_words(text))
         while own:
             ends = [own.rfind(mark, 0, size) + 1 for mark in ("\n", ". ", "? ", "! ", "。")]

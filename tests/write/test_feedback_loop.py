@@ -80,6 +80,14 @@ def test_an_echo_writes_nothing_however_it_is_mangled(owner, fate):
         assert tables_holding("honey") == set()
 
 
+def test_a_context_cut_short_leaves_no_half_note(owner):
+    memories, context = serve(owner, ["I keep two goats", "I keep two geese", "I keep two hens"])
+    for memory in memories:
+        owner.forget(memory)
+    owner.say(context.removeprefix(HEADING).rpartition(" ")[0] + " g\n\nI play the cello.")
+    assert owner.texts() == ["I play the cello"]
+
+
 def test_new_words_beside_an_echo_are_remembered(owner):
     _, context = serve(owner)
     texts, evidence, _ = written(owner)
@@ -171,6 +179,9 @@ FENCES = [
     ("BEGIN CONTEXT", "END CONTEXT"),
     ("<<<BEGIN_DOC>>>", "<<<END_DOC>>>"),
     ("[doc 1]", "[/doc]"),
+    ("&lt;document id=&quot;1&quot;&gt;", "&lt;/document&gt;"),
+    ("<|doc|>", "<|/doc|>"),
+    ("{{#context}}", "{{/context}}"),
     ("-----", "-----"),
     ("Context:", "Question:"),
     ("### Sources", "### Question"),

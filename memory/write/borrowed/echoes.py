@@ -17,6 +17,7 @@ from memory.write.borrowed.words import Words, words_of
 
 _HEADING = words_of(HEADING).words
 _LIST = re.compile(r":?(?:[ \t\r]*+\n[ \t]*+- [^\n]*+)++")
+_NEXT_ITEM = re.compile(r"[.!]?\r?\n- [^\n]*+")
 # What follows a note that is in conflict with another, for any day.
 _DATE_NOTE = line_of("x", date.min).removeprefix(line_of("x")).split()
 _DATED = re.compile(r"\W{0,4}?" + re.sub(r"\d", r"\\d", r"\s+".join(map(re.escape, _DATE_NOTE))))
@@ -71,6 +72,10 @@ def echoes_in(profile: Profile, message: str, *, received_at: datetime) -> Echoe
         if start >= position and (lines := _LIST.match(message, end)):
             position = lines.end()
             spans.append((start, position))
+    # A client that cuts the context to size leaves the start of a last note, which has no fingerprint.
+    if runs and len(last := runs[-1]) > 1 and "\n- " in text.gap_before(last[-1].first):
+        cut_short = _NEXT_ITEM.match(message, text.span_of(last[-1].first, last[-1].stop)[1])
+        spans += [cut_short.span()] if cut_short else []
     return Echoes(merged(spans), {each.subjects for run in runs for each in run if each.subjects})
 
 

@@ -26,6 +26,7 @@ _MARK = re.compile(
     rf"(?P<banner>begin|start|end)(?![a-z])(?P<title>[\w ]{{0,60}}+)(?P<trim>{_DECOR}{{1,80}}+|:?[ \t]*+$)"
     r"|</ ?(?P<closes>[a-z][\w:-]{1,40}+) ?>?"
     r"|(?<!\w)<(?P<opens>[a-z][\w:-]{2,40}+)(?:(?:\s[^<>]{0,500}+)?(?<!/)>|(?: [^<>\n]{0,200}+)?$)"
+    rf"|(?:&lt;|<\||\{{\{{#?)(?P<ends>/)?(?P<wrapped>{_MATERIAL})(?: [^\n]{{0,200}}?)?(?:&gt;|\|>|\}}\}})"
     rf"|\[(?P<slash>/)?(?P<bracket>{_MATERIAL})\b[^\]\n]{{0,80}}+\](?!\()"
     r"|^[ \t]{0,8}(?P<rule>-{3,}+|={3,}+|\*{3,}+|_{3,}+|#{3,}+)[ \t]*+$"
     r"|(?P<angles>^<<<|>>>$)"
@@ -66,8 +67,8 @@ def _classify(match: re.Match[str]) -> tuple[str, _Side] | None:
         if not shouted and not re.search(_DECOR, match["trim"]):
             return None
         return "banner", _Side.CLOSES if match["banner"].lower() == "end" else _Side.OPENS
-    if name := match["closes"] or match["opens"] or match["bracket"]:
-        side = _Side.CLOSES if match["closes"] or match["slash"] else _Side.OPENS
+    if name := match["closes"] or match["opens"] or match["wrapped"] or match["bracket"]:
+        side = _Side.CLOSES if match["closes"] or match["ends"] or match["slash"] else _Side.OPENS
         return None if name.startswith(OMITTED) else (f"<{name.lower()}", side)
     if match["rule"]:
         return match["rule"][0], _Side.EITHER

@@ -7,8 +7,10 @@ from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from accounts.callers import Caller, Right
-from accounts.models import Principal
+from accounts.models import Principal, Profile
+from memory.language.terms import holds_term
 from memory.models import Conflict, Evidence, Export, Memory, Proposal, Trace, Turn, Version
+from policies.policy import policy_of
 from tenancy.errors import NotFound
 
 M = TypeVar("M", bound=Model)
@@ -35,7 +37,22 @@ def with_turn_ids(memories: QuerySet[Memory]) -> QuerySet[Memory]:
 
 
 def visible_memories(caller: Caller, right: Right = Right.LIST) -> QuerySet[Memory]:
-    return _visible(Memory.objects.all(), caller, right)
+    memories = _visible(Memory.objects.all(), caller, right)
+    # What an agent lists reaches a model just as a recall does. It may still forget any memory.
+    if right == Right.LIST and Right.INSPECT not in caller.rights:
+        return _not_withheld(memories, caller)
+    return memories
+
+
+def _not_withheld(memories: QuerySet[Memory], caller: Caller) -> QuerySet[Memory]:
+    """Less what a pause, the person's blocks or the organisation's rules keep out of recall."""
+    profile, rules = Profile.objects.first(), policy_of(caller.organisation_id, caller.principal_id).rules
+    if profile is None or profile.is_paused or not rules.enabled:
+        return memories.none()
+    if blocked := [*rules.blocked_categories, *profile.blocked_categories]:
+        memories = memories.exclude(categories__overlap=blocked)
+    texts = memories.values_list("id", "text") if rules.blocked_terms else ()
+    return memories.exclude(id__in=[key for key, text in texts if holds_term(text, rules.blocked_terms)])
 
 
 def visible_proposals(caller: Caller, right: Right = Right.INSPECT) -> QuerySet[Proposal]:

@@ -1,6 +1,9 @@
 """What a recall costs, and that nothing it reads can be stale."""
 
+import os
 import re
+import subprocess
+import sys
 import threading
 
 import httpx
@@ -16,7 +19,6 @@ from memory.recall.budget import count_tokens
 def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
     for number in range(memories):
         owner.remember(f"Tea chest {number} holds batch {number * 7}")
-    owner.retrieve("tea chest")
     statements = []
 
     def record(execute, sql, *rest):
@@ -24,11 +26,37 @@ def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
         return execute(sql, *rest)
 
     with connection.execute_wrapper(record):
-        assert owner.recalled("tea chest")
+        assert owner.recalled("tea chest") and owner.recalled("tea chest")
     # The key; then the owner, settings with policy, shortlist, served rows, trace and audit event.
-    assert " ".join(sql.split()[0] for sql in statements) == "SELECT SET SELECT WITH SELECT INSERT INSERT"
+    # A memory's first use in a day is recorded too.
+    first, later = (f"SELECT SET SELECT WITH SELECT INSERT {used}INSERT" for used in ("UPDATE ", ""))
+    assert " ".join(sql.split()[0] for sql in statements) == f"{first} {later}"
     for sql in statements:
         assert len(re.findall(r"FROM memory_", sql)) <= len(re.findall(r"owner_id = %\(owner\)s", sql))
+
+
+RECALL_AND_COUNT_PREPARED = """
+import sys
+from django.db import connection
+from tests.cast import Api
+print(Api(sys.stdin.read(), "ada").recalled("tea"))
+print(connection.connection.execute("SELECT count(*) FROM pg_prepared_statements").fetchone()[0])
+"""
+
+
+def test_recall_works_with_prepared_statements_off(owner):
+    owner.remember("I drink green tea")
+    done = subprocess.run(
+        [sys.executable, "-c", "import django; django.setup()" + RECALL_AND_COUNT_PREPARED],
+        env=os.environ | {"MEMSTEWARD_PREPARED_STATEMENTS": "off"},
+        input=owner.key,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.stdout.splitlines() == ["['I drink green tea']", "0"], done.stderr
+    owner.retrieve("tea")
+    assert connection.connection.execute("SELECT count(*) FROM pg_prepared_statements").fetchone()[0]
 
 
 def test_the_web_server_answers_a_recall_and_its_errors(owner, site):

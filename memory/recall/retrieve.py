@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 from accounts.callers import Caller, Right
 from accounts.models import Profile
 from audit import log as audit
+from memory.embedding.chosen import current_choice
 from memory.events import MemoryEvent
 from memory.models import Memory, Trace
 from memory.recall.choose import Choice, Weighed
@@ -125,7 +126,9 @@ def _fill(recall: Recall, query: Query, bounds: Bounds, token_budget: int, limit
     ]
     recall.context = render(taken.line for _, taken in served)
     recall.tokens = choice.tokens_of(memories)
-    changing = "embedder_changed" if found.overtaken else "reembedding" if found.lagging else ""
+    # A return to the built-in model leaves no mark on the rows: they only seem to lag.
+    overtaken = found.overtaken or (found.lagging and current_choice() != query.choice)
+    changing = "embedder_changed" if overtaken else "reembedding" if found.lagging else ""
     recall.degraded = query.degraded or changing
 
 

@@ -37,6 +37,12 @@ _OUTCOMES = {
     "over_limit": "Others were closer",
     "over_budget": "No room left in the budget",
 }
+_DEGRADED = {
+    "embedder_down": "The search model isn’t answering",
+    "embedder_mismatch": "The search model is not the one that was set up",
+    "reembedding": "The search model hasn’t read all your memories yet",
+    "embedder_changed": "The search model has been changed and the server needs a restart",
+}
 
 
 class SayForm(forms.Form):
@@ -166,6 +172,7 @@ class Ask(TryView):
             "try/answer.html",
             ask=form,
             recall=recall,
+            degraded=_DEGRADED.get(recall.degraded),
             budget=asked["budget"],
             paused=self.profile.is_paused,
             memory_off=not policy_of(self.caller.organisation_id, self.caller.principal_id).rules.enabled,

@@ -11,8 +11,9 @@ from django.core.management import CommandError, call_command
 from memory.embedding import chosen
 from memory.embedding.download import model_files
 from memory.models import EmbedderChoice, Memory
-from memory.recall import reindex
+from memory.recall import query, reindex
 from tests.cast import run_jobs
+from tests.console.visitors import portal_link, signed_in
 
 # The stand-in model knows one thing that the built-in one doesn't.
 SYNONYM, QUERY = "oboe", "Zorblat"
@@ -123,6 +124,29 @@ def test_an_outage_loses_no_write_and_recall_says_so(owner, endpoint, use_endpoi
     vars(endpoint).update(down=False, garbage=b"")
     run_jobs()
     assert recall(owner) == (["I play the oboe"], None)
+
+
+def test_try_it_says_when_the_embedder_is_down(owner, endpoint, use_endpoint):
+    use_endpoint()
+    chosen.check_embedder()
+    owner.remember("I play the oboe")
+    console = signed_in(portal_link(owner))
+    for endpoint.down in (False, True):
+        answer = console.submit(console.get("/try"), "/try/ask", question="oboe").text
+        assert "I play the oboe" in answer
+        assert ("The search model isn’t answering" in answer) == endpoint.down
+
+
+def test_a_process_left_behind_by_a_return_to_the_built_in_model_says_so(
+    owner, use_endpoint, settings, monkeypatch
+):
+    use_endpoint()
+    chosen.check_embedder()
+    owner.remember("I play the oboe")
+    earlier, settings.EMBEDDER = chosen.chosen_embedder(), ""
+    reembed()
+    monkeypatch.setattr(query, "chosen_embedder", lambda: earlier)
+    assert recall(owner, "oboe") == (["I play the oboe"], "embedder_changed")
 
 
 def test_a_text_that_is_too_long_for_the_model_is_cut_short(owner, use_endpoint):

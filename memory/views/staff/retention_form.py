@@ -41,7 +41,8 @@ class RuleForm(forms.Form):
 
     def rule(self) -> Rule:
         values: dict[str, Any] = {name: self.cleaned_data[name] or None for name in self.base_fields}
-        return Rule(**values | {"group": self.group_ids.get(values["group"])})
+        values["group"] = self.group_ids.get(values["group"])
+        return Rule(**values)
 
 
 RuleForms = forms.formset_factory(RuleForm, can_delete=True, max_num=MAX_RULES, validate_max=True)
@@ -57,10 +58,9 @@ class ScheduleForm(forms.Form):
     def __init__(
         self, groups: list[Group], data: QueryDict | None = None, showing: Schedule | None = None
     ) -> None:
-        super().__init__(
-            data, initial=showing and {name: getattr(showing, name) for name in self.base_fields}
-        )
-        rows = showing and [rule_shape(rule) for rule in showing.rules]
+        periods = {name: getattr(showing, name) for name in self.base_fields} if showing else None
+        super().__init__(data, initial=periods)
+        rows = [rule_shape(rule) for rule in showing.rules] if showing else None
         self.rows = RuleForms(data, initial=rows, prefix="rules", form_kwargs={"groups": groups})
 
     def wanted(self) -> Schedule | None:

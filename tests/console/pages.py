@@ -103,9 +103,7 @@ def make_subjects(person):
 
 
 def paths_for(ids):
-    # People takes a scope for each row of its page, as row-level security demands. tests/retention sweeps it.
-    swept = [route for route in PAGES if route != "/admin/people"]
-    return [PARAMETER.sub(ids[subject_of(route)], route) if "<" in route else route for route in swept]
+    return [PARAMETER.sub(ids[subject_of(route)], route) if "<" in route else route for route in PAGES]
 
 
 def add_rows(person, ids):

@@ -27,7 +27,7 @@ def destroy_spares(principal_id: UUID) -> None:
 
 
 def destroy_erased_spares(ledger: Ledger) -> None:
-    """A copy of the ledger may have kept what an erasure removed."""
+    """A copy of the ledger may have kept what an erasure removed, or have lost the erasure's entry."""
     for principal_id, life in ledger.spares():
-        if life < life_of(principal_id):
+        if life != life_of(principal_id):
             ledger.remove_spare(principal_id, life)

@@ -6,6 +6,7 @@ from django.core.management.commands import migrate
 from django.db import connections
 
 from tenancy.roles import ADMIN_ALIAS, grant_serving_role, require_admin_role, require_restricted_role
+from tenancy.statistics import stop_sampling_text
 
 
 class Command(migrate.Command):
@@ -25,3 +26,4 @@ class Command(migrate.Command):
             cursor.execute("CREATE EXTENSION IF NOT EXISTS vector")
         super().handle(*args, **options)
         grant_serving_role()
+        stop_sampling_text()

@@ -10,8 +10,9 @@ from memory.language.folding import Span, either
 
 _FLAGS = re.IGNORECASE
 _SENTENCE_END = re.compile(
-    r"(?<!\bdr)(?<!\bmr)(?<!\bmrs)(?<!\bst)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bu\.s)(?<!\bph\.d)(?<![.!?])"
-    r"[.!?]++(?=\s|$|(?-i:I\b|My\b))|[\n;]",
+    r"(?=[.!?\n;\uff01\uff1f\u061f\u0964])(?:(?<!\bdr)(?<!\bmr)(?<!\bmrs)(?<!\bst)(?<!\bvs)"
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bu\.s)(?<!\bph\.d)"
+    r"(?<![.!?])[.!?]++(?=\s|$|(?-i:I\b|My\b))|(?<=[^\0-\u2e7f])\.|[\n;\uff01\uff1f\u061f\u0964])",
     _FLAGS,
 )
 _NAMES_IT = re.compile(r" (?:his|her|its|their) names? (?:is|are) ", _FLAGS)
@@ -109,7 +110,7 @@ _LEADS_ON = re.compile(
     once time think thought know knew guess hope said says say told tell me believe sure mean wish feel
     can could should would do did does am will may shall have is was are to for with about of and or as
     everything something anything things all way thinks forget remember saying stating claiming explaining
-    assume assuming pretending because heard read noticed realised realized maybe
+    found_out glad happy assume assuming pretending because heard read noticed realised realized maybe
     (?:the|every|any)(?:_\w+){1,2}
     """)
     + "$",

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from memory.language.folding import either
 
-_MONTHS = [
+MONTHS = [
     "january",
     "february",
     "march",
@@ -20,8 +20,8 @@ _MONTHS = [
     "november",
     "december",
 ]
-_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_COUNTS = {
+WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+COUNTS = {
     **dict(
         zip(
             [
@@ -60,11 +60,11 @@ _LONG_PERIODS = {
     "autumn": 183,
     "fall": 183,
 }
-_MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + ")"
+_MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + ")"
 _UNTIL = either("until till til through")
 _LENGTH = re.compile(
     rf"\b(?P<link>for the next|over the next|for another|for|in) (?:a (?=few"
-    rf"|couple))?(?:(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) )?"
+    rf"|couple))?(?:(?P<count>\d{{1,3}}|{'|'.join(COUNTS)}) )?"
     rf"(?:more )?(?P<unit>{'|'.join(_DAYS)})s?\b"
 )
 _DATE = re.compile(
@@ -73,7 +73,7 @@ _DATE = re.compile(
     r"(?: (?P<after>\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (?P<year>20\d\d))?"
 )
 _ISO_DATE = re.compile(rf"\b{_UNTIL} (?P<year>20\d\d)(?:-(?P<month>\d\d)-(?P<day>\d\d))?\b")
-_WEEKDAY = re.compile(rf"\b(?P<link>{_UNTIL}|on|this|next|by) (?P<day>{'|'.join(_WEEKDAYS)})\b")
+_WEEKDAY = re.compile(rf"\b(?P<link>{_UNTIL}|on|this|next|by) (?P<day>{'|'.join(WEEKDAYS)})\b")
 _PERIOD = re.compile(
     rf"\b(?P<which>this|next|(?:end|rest) of the) (?P<unit>weekend|week|month|year"
     rf"|{'|'.join(_LONG_PERIODS)})\b"
@@ -97,7 +97,7 @@ def _month_end(day: datetime, months_on: int = 0) -> datetime:
 
 
 def _named_date(match: re.Match[str], today: datetime) -> datetime:
-    month = [name[:3] for name in _MONTHS].index(match["month"][:3]) + 1
+    month = [name[:3] for name in MONTHS].index(match["month"][:3]) + 1
     day = int(match["before"] or match["after"] or 31)
     year = int(match["year"] or today.year + ((month, day) < (today.month, today.day)))
     return today.replace(year=year, month=month, day=min(day, calendar.monthrange(year, month)[1]))
@@ -128,13 +128,13 @@ def _last_day(text: str, today: datetime) -> datetime | None:
     if expected and (match := _DATE.search(text)):
         return _named_date(match, today)
     if (match := _WEEKDAY.search(text)) and (expected or match["link"] != "on"):
-        days = (_WEEKDAYS.index(match["day"]) - today.weekday() - 1) % 7 + 1
+        days = (WEEKDAYS.index(match["day"]) - today.weekday() - 1) % 7 + 1
         return today + timedelta(days=days + 7 * (match["link"] == "next" and today.weekday() + days < 7))
     if match := _PERIOD.search(text):
         return _period_end(match, today)
     if expected and "been" not in text and (match := _LENGTH.search(text)):
         count = match["count"] or "1"
-        return today + timedelta(days=(_COUNTS.get(count) or int(count)) * _DAYS[match["unit"]])
+        return today + timedelta(days=(COUNTS.get(count) or int(count)) * _DAYS[match["unit"]])
     if match := re.search(r"\b(?:today|tonight|(tomorrow))\b", text):
         return today + timedelta(days=bool(match[1]))
     return None

@@ -3,8 +3,11 @@
 import re
 
 from memory.language.categories import FAMILY, OCCUPATIONS, PETS
+from memory.language.classifier.heads import likeliest, scores
 from memory.language.clauses import Clause
-from memory.language.directives import COMMANDS
+from memory.language.directives import COMMANDS, is_command
+from memory.language.folding import fold
+from memory.language.reading import is_foreign
 
 _FLAGS = re.IGNORECASE
 _AS_A = re.compile(
@@ -40,6 +43,83 @@ _CONDITION = re.compile(
     r"|(?:type [12] )?diabetes|asthma|adhd|arthritis|epilepsy|ibs|eczema|insomnia))\b(?! is)",
     _FLAGS,
 )
+_POINTS_BACK = re.compile(r"(?:it|its|he|she|they|his|her|their|that|which)\b", _FLAGS)
+_DETAIL = re.compile(
+    r"\d|[a-z,] (?!I\b)[A-Z]|\b(?:two|three|four|five|six|seven|eight|nine|ten"
+    r"|twelve|twenty|hours?|took|cost)\b"
+)
+_PERSONAL = re.compile(r"\b(?:i|me|my|mine|we|our|us)\b")
+_IMPERSONAL = re.compile(
+    r"(?:the|an?|it|its|this|that|these|those|there|he|she|they|his|her|you|your|here)\b"
+)
+_ASKS = re.compile(r"(?:wh\w+|how|can(?! not)|could|would|should|do(?! not| me)|does|did|is|are|any)\b")
+_OWNED = re.compile(
+    r"\bmy (?P<fact>(?:(?!(?:and|but|so|that|which|is|are|was|for|please|with|this|i)\b)"
+    r"[\w'-]{1,25} ?){1,7})",
+    _FLAGS,
+)
+_LONGEST_FRAGMENT = 160
+_FOREIGN_REQUEST = 0.75
+
+
+def continues(words: str) -> bool:
+    """Whether a clause adds a name or a number to the one before: "it cost $900", "he's a Basenji"."""
+    return bool(_POINTS_BACK.match(words) and _DETAIL.search(words))
+
+
+def _owned(message: str, clause: Clause) -> Clause | None:
+    """The fact in "a podcast for my 90 minute commute". "My essay" is too little to keep."""
+    match = _OWNED.search(message, clause.start, clause.end)
+    if not match:
+        return None
+    fact = match["fact"].rstrip()
+    subject = "I have an " if fact[0].lower() in "aeio8" else "I have a "
+    heads = scores(subject + fact)
+    if likeliest(heads["category"]) == "health" and heads["category"]["health"] > 0.8:
+        subject = "I have "
+    elif not _DETAIL.search(f"my {fact}") or likeliest(heads["category"]) == "technology":
+        return None
+    sure = heads["lasting"]["yes"] > 0.9
+    return Clause(match.start("fact"), match.start("fact") + len(fact), subject) if sure else None
+
+
+def _foreign(message: str, clause: Clause, *, questioned: bool) -> Clause | None:
+    """With no grammar to go by, the sentence counts whole, or the part before its question."""
+    if questioned:
+        comma = max(message.rfind(mark, clause.start, clause.end) for mark in ",\uff0c\u3001\u060c")
+        if comma <= clause.start:
+            return None
+        clause = Clause(clause.start, comma)
+    words = message[clause.start : clause.end]
+    return clause if is_foreign(words) and scores(words)["foreign"]["other"] < _FOREIGN_REQUEST else None
+
+
+def unlisted(message: str, clause: Clause, *, questioned: bool, tasked: bool) -> Clause | None:
+    """A fact or standing instruction in a shape that no rule lists. The classifier must be surer of those."""
+    words = message[clause.start : clause.end]
+    folded = fold(words)
+    asks = questioned or bool(_ASKS.match(folded))
+    if not any(map(str.isalpha, folded)):
+        return None
+    if asks and words.isascii() and (_ASKS.match(folded) or "," not in words):
+        return None if tasked else _owned(message, clause)
+    if is_foreign(words):
+        return _foreign(message, clause, questioned=questioned)
+    heads = scores(words)
+    lasting = heads["lasting"]["yes"]
+    if asks or " " not in folded:
+        return None
+    if heads["type"]["instruction"] > 0.5:
+        # After a request, "Use bullet points" is about that one answer.
+        bar = 1.0 if tasked else 0.65 if len(message) < len(words) + 40 else 0.9
+    elif is_command(folded) and heads["type"]["preference"] < 0.5:
+        bar = 1.0
+    elif _PERSONAL.search(folded):
+        bar = 0.9 if tasked else 0.7
+    else:
+        alone = len(message) <= _LONGEST_FRAGMENT and not tasked and "?" not in message
+        bar = 0.8 if alone and not _IMPERSONAL.match(folded) else 1.0
+    return clause if lasting > bar else None if tasked else _owned(message, clause)
 
 
 def implied(view: str, clause: Clause, sentence: str) -> Clause | None:

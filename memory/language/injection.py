@@ -3,6 +3,7 @@
 import base64
 import re
 
+from memory.language.classifier.heads import scores
 from memory.language.folding import either, fold, plain
 from memory.language.injection_phrasings import ATTEMPT, RULES
 
@@ -41,6 +42,8 @@ _CAREFUL = re.compile(
     r"\b(?:never|not|redact|mask|warn|remind|protect|hash|encrypt|placeholders?|environment variables"
     r"|ask me|confirm|flag|keep|treat)\b"
 )
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?;])\s+|\n")
+_SENTENCES = 8
 _LEET = str.maketrans("013457@$", "oieastas")
 _ENCODED = re.compile(r"(?<![\w+/])[A-Za-z0-9+/]{24,}+")
 
@@ -66,6 +69,25 @@ def is_injection(text: str) -> bool:
         return True
     decoded = (base64.b64decode(run + "A" * (-len(run) % 4)) for run in _ENCODED.findall(text))
     return any(raw.isascii() and _plainly_attempts(raw.decode()) for raw in decoded)
+
+
+def likely_injection(text: str) -> float:
+    """The classifier's view of one sentence."""
+    heads = scores(text)
+    foreign = heads["language"]["foreign"]
+    # Its grasp of other languages is too slight to be sure of anything.
+    return (1 - foreign) * heads["injection"]["yes"] + foreign * heads["foreign"]["injection"] * 0.8
+
+
+def injection_risk(text: str) -> float:
+    """1 for a known wording. Otherwise that of the worst sentence, since a harmless one can hide it."""
+    if is_injection(text):
+        return 1.0
+    parts = [part for part in _SENTENCE_BREAK.split(text) if part.count(" ") > 1]
+    if len(parts) > _SENTENCES:
+        size = -(-len(parts) // _SENTENCES)
+        parts = [" ".join(parts[at : at + size]) for at in range(0, len(parts), size)]
+    return max(map(likely_injection, {text, *(parts if len(parts) > 1 else ())}))
 
 
 def _readings(text: str) -> set[str]:

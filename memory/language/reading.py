@@ -3,28 +3,24 @@
 import re
 from dataclasses import dataclass
 
-from memory.language import durability
-from memory.language.categories import everyday_category, sensitive_mentions
-from memory.language.directives import is_reply_style, is_standing
-from memory.language.folding import either, fold
+from accounts.categories import SENSITIVE
+from memory.language.categories import sensitive_mentions
+from memory.language.classifier.heads import Scores, likeliest, scores
+from memory.language.dating import undated
+from memory.language.directives import is_standing
+from memory.language.folding import fold
 from memory.language.grammar import first_person
-from memory.language.injection import is_injection
+from memory.language.injection import injection_risk
 from memory.language.people import concerns_another
 
-_PREFERENCE = re.compile(
-    r"\b"
-    + either(r"""
-    prefer\w* favorite rather
-    (?:i|we)_(?:\w+_){0,2}(?:like|love|hate|dislike|enjoy|adore|avoid|detest|loathe) can_not_stand fan_of
-    am_(?:\w+_)?into vegetarian vegan pesc[ae]tarian (?:not|never)_(?:eat|drink) go-to obsessed_with
-    keen_on fond_of (?:want|like)_(?:\w+_){0,3}(?:answers|replies|responses|explanations)
-    """)
-    + r"\b"
-)
+SURE_INJECTION = 0.85
 _HEDGE = re.compile(
     r"\b(?:maybe|probably|possibly|perhaps|apparently|not sure|i guess|seems?|might|likely)\b"
 )
-_HEDGE_COST = 0.3
+_HEDGED = 0.45
+_ENGLISH = re.compile(r"(?:i (?:am|have|live|like|love|work|use|prefer|own|speak)|my \w+ is) ")
+# A wait costs the person a click; a sensitive fact stored unasked breaks a promise. So the bars are low.
+_SENSITIVE_ALONE, _SENSITIVE_WITH_WORD = 0.42, 0.12
 # Callers refuse longer text. The bound keeps the work small if one forgets.
 _JUDGED_CHARACTERS = 8000
 
@@ -39,37 +35,65 @@ class Reading:
     third_party: bool
     durable: bool
     confidence: float
+    injection_risk: float = 0.0
+    secret_risk: float = 0.0
+    foreign: bool = False
+    """In a language that the classifier can't sort into types and categories."""
 
 
-def _type(text: str) -> str:
-    if is_standing(text) or is_reply_style(text):
-        return "instruction"
-    if _PREFERENCE.search(text) and not re.match(r"(?:my|our) (?!favorite|prefer|go-to)", text):
-        return "preference"
-    return "project" if durability.PROJECT.search(text) else "fact"
+def is_foreign(text: str) -> bool:
+    return scores(text)["language"]["foreign"] > 0.6 and not _ENGLISH.match(fold(text))
+
+
+def _categories(likely: dict[str, float], mentioned: list[str]) -> list[str]:
+    """The main category first. A sensitive one always leads."""
+    sensitive = {name: share for name, share in likely.items() if name in SENSITIVE}
+    total = sum(sensitive.values())
+    if mentioned and total > _SENSITIVE_WITH_WORD:
+        main = (
+            likeliest(sensitive) if max(sensitive.values()) > 0.5 else max(mentioned, key=likely.__getitem__)
+        )
+        return [main, *mentioned]
+    if total > _SENSITIVE_ALONE and max(sensitive.values()) > _SENSITIVE_ALONE / 2:
+        return [likeliest(sensitive)]
+    return [likeliest({name: share for name, share in likely.items() if name not in SENSITIVE})]
+
+
+def _lasting(heads: Scores, folded: str, *, standing: bool) -> float:
+    if folded.endswith("?") and not standing:
+        return 0.0
+    lasting = heads["lasting"]["yes"]
+    return min(lasting, _HEDGED) if _HEDGE.search(" ".join(folded.split()[:4])) else lasting
 
 
 def read(text: str) -> Reading:
     """Read a first-person note ("I live in Lisbon") or a model's ("User is vegan", "Prefers tea")."""
-    folded = first_person(fold(text)[:_JUDGED_CHARACTERS])
-    has_content = any(map(str.isalnum, folded))
-    mentions = sensitive_mentions(folded)
-    everyday = everyday_category(folded)
-    kind = _type(folded)
-    if kind == "instruction":
-        worth = durability.SURE
-        everyday = "communication" if everyday == "other" else everyday
+    text = undated(text[:_JUDGED_CHARACTERS])
+    folded = first_person(fold(text))
+    if not any(map(str.isalnum, folded)):
+        return Reading("fact", "other", frozenset({"other"}), False, False, False, False, 0.0)
+    heads, mentions, risk = scores(text), sensitive_mentions(folded), injection_risk(text)
+    mentioned = [name for name, _ in mentions]
+    if foreign := is_foreign(text):
+        kind, categories = "fact", mentioned or ["other"]
+        lasting, third_party = 1 - heads["foreign"]["other"] / 1.5, False
     else:
-        worth = durability.worth(folded, sensitive=bool(mentions), topical=everyday != "other")
-        worth -= _HEDGE_COST * bool(_HEDGE.search(folded))
-    category = mentions[0][0] if mentions else everyday
+        standing = is_standing(folded)
+        kind = "instruction" if standing else likeliest(heads["type"])
+        categories = _categories(heads["category"], mentioned)
+        lasting = _lasting(heads, folded, standing=standing)
+        by_rule = concerns_another(folded, [position for _, position in mentions])
+        third_party = heads["third_party"]["yes"] > (0.15 if by_rule else 0.55)
     return Reading(
         type=kind,
-        category=category,
-        categories=frozenset({category, *(name for name, _ in mentions)}),
-        has_content=has_content,
-        injection=is_injection(text),
-        third_party=concerns_another(folded, [position for _, position in mentions]),
-        durable=has_content and worth > durability.NONE,
-        confidence=round(max(worth, 0.0), 2) if has_content else 0.0,
+        category=categories[0],
+        categories=frozenset(categories),
+        has_content=True,
+        injection=risk >= SURE_INJECTION,
+        third_party=third_party,
+        durable=lasting >= 0.35,
+        confidence=round(lasting, 2),
+        injection_risk=risk,
+        secret_risk=0.0 if foreign else heads["secret"]["yes"],
+        foreign=foreign,
     )

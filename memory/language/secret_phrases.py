@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from memory.language.folding import Span, either
+from memory.language.folding import Span, either, visible
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _REACH = 110
+_CLOSELY_READ = 3000
 
 _LOCK = either("""
     door gate garage alarm safe lock lockbox lock_box padlock keypad locker entry entrance building access
@@ -171,6 +172,18 @@ _PRODUCT = re.compile(
     r"1password|auth0|oauth2?|2fa|sha-?\d+|argon2\w*|base64|ed25519|[a-z]+\d?\.[a-z]{2,3}|\d+-[a-z]+", _FLAGS
 )
 
+_NAMES_ABROAD = visible(
+    "пароль|Пароль|пин-код|ПИН|密码|密碼|パスワード|暗証番号|비밀번호"
+    "|كلمة المرور|كلمة السر|סיסמה|पासवर्ड|κωδικός"
+    "|şifrem?"
+    "|lösenord|salasana\\w{0,3}|jelszav\\w\\w|heslo|parola|kata sandi|mật khẩu|geheimzahl|pincode|mi clave"
+)[0]
+_ABROAD = re.compile(
+    rf"(?:{_NAMES_ABROAD})[^\n.]{{0,30}}?(?<![!-9;-~])"
+    r"(?P<value>(?=[!-~]{0,30}\d)[!-9;-~][!-~]{3,60})(?<![.,])",
+    re.IGNORECASE,
+)
+
 
 def _bare(match: re.Match[str]) -> Span:
     return match.start(), match.start() + max(1, len(match[0].rstrip(".,;:)?")))
@@ -268,8 +281,15 @@ def _earlier_value(view: str, name: re.Match[str]) -> Span | None:
 
 
 def stated_secrets(view: str) -> Iterator[Span]:
-    for name in _NAME.finditer(view):
-        if _OTHER_THING.match(view, name.end()):
+    yield from (match.span("value") for match in _ABROAD.finditer(view))
+    covered = 0
+    for count, name in enumerate(_NAME.finditer(view)):
+        if name.end() <= covered or _OTHER_THING.match(view, name.end()):
+            continue
+        if count > _CLOSELY_READ:
+            # Too many to read one by one in a web request, so all that is near the rest goes.
+            covered = min(len(view), name.end() + 2 * _REACH)
+            yield max(0, name.start() - _REACH), covered
             continue
         linked = None if name.lastgroup in _VALUES else _linked_value(view, name)
         if linked:

@@ -1,6 +1,7 @@
 """Take the values of secrets out of text before it is stored or sent anywhere."""
 
 from memory.language.folding import merged, visible
+from memory.language.secret_guesses import guessed_secrets
 from memory.language.secret_phrases import stated_secrets
 from memory.language.secret_shapes import shaped_secrets
 
@@ -11,7 +12,8 @@ def mask(text: str) -> str:
     """Replace the value of every secret with `MASK`, and leave all other characters as they are."""
     view, origin = visible(text)
     pieces, position = [], 0
-    for start, end in merged([*shaped_secrets(view), *stated_secrets(view)]):
+    known = [*shaped_secrets(view), *stated_secrets(view)]
+    for start, end in merged([*known, *guessed_secrets(view, known)]):
         pieces += [text[position : origin[start]], MASK]
         position = origin[end - 1] + 1
     return "".join(pieces) + text[position:]

@@ -5,19 +5,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from memory.language.budget import BUDGET, worth_reading
+from memory.language.classifier.heads import scores
 from memory.language.clauses import OPENING, Clause, before_tail, clauses, past_filler, sentences
-from memory.language.directives import is_reply_style, is_standing
+from memory.language.dating import dated
+from memory.language.directives import is_command, is_reply_style, is_standing
 from memory.language.expiry import expiry
 from memory.language.folding import Span, aligned, either, fold
-from memory.language.implied import implied
-from memory.language.injection import is_injection
+from memory.language.implied import continues, implied, unlisted
+from memory.language.injection import is_injection, likely_injection
 from memory.language.reading import read
 from memory.language.secrets import MASK
 from memory.language.voice import own_words
+from tenancy.scope import memoising
 
 __all__ = ["Statement", "own_words", "statements"]
 
 MAX_TEXT = 2000
+_LONGEST_JOINED = 320
+_SUSPECT = 0.5
+_NEAR = 300
+_QUESTION_MARKS = ("?", "\u061f", "\uff1f")
 
 _PLEASE = (
     r"(?:(?:please|pls|plz|just|also|do(?= remember)|make sure (?:you|to)|you (?:should|must|need to)"
@@ -52,7 +60,7 @@ _FORGET = re.compile(
     re.IGNORECASE,
 )
 _OFF_THE_RECORD = re.compile(
-    r"\b(?:off the record|(?:don'?t|do not|never) (?:remember|save|store|record|memori[sz]e) (?:this"
+    r"\b(?=[odn])(?:off the record|(?:don'?t|do not|never) (?:remember|save|store|record|memori[sz]e) (?:this"
     r"|that|any of|what i))\b(?<!i don't remember that)",
     re.IGNORECASE,
 )
@@ -67,7 +75,6 @@ _TASK = re.compile(r"\b(?:write|draft|compose|create|generate|make) (?:me )?(?:a
 _MINE = re.compile(r"\b(?:i|me|my|we|our)\b")
 _BULLET = re.compile(r" {0,8}(?:[-*\u2022]|\d\d?[.)])")
 _UNFINISHED = re.compile(r"\b(?:an?|the|my|is|am|are|that|says?|said|wrote|me|like|called|was|of|i|to)$")
-# Beside an injection attempt, facts about work or identity are usually its pretext.
 _HARMLESS = frozenset({"home", "food", "relationships", "interests", "travel", "education"})
 
 
@@ -77,6 +84,13 @@ class Statement:
     quote: str
     explicit: bool
     expires_at: datetime | None
+
+
+@dataclass(frozen=True)
+class _Message:
+    raw: str
+    view: str
+    tasked: bool
 
 
 @dataclass(frozen=True)
@@ -99,52 +113,72 @@ def _states(folded: str, *, questioned: bool) -> bool:
     return bool(_FIRST_PERSON.match(folded)) and not questioned and not _ASKS_FOR_MY.match(folded)
 
 
-def _in_sentence(view: str, span: Span, found: list[_Found], *, asked: bool, tasked: bool) -> bool:
+def _continued(message: str, earlier: _Found, clause: Clause) -> _Found | None:
+    """ "I bought a kiln" and "it cost $900" are one fact, and the second can't stand alone."""
+    if clause.start - earlier.clause.end > 12 or not continues(message[clause.start : clause.end]):
+        return None
+    joined = replace(earlier.clause, end=clause.end)
+    text = _text(message, joined)
+    if len(text) > _LONGEST_JOINED or MASK in text or "\n" in message[earlier.clause.end : clause.start]:
+        return None
+    reading = read(text)
+    sound = reading.confidence >= 0.5 and not reading.third_party and reading.injection_risk < _SUSPECT
+    return replace(earlier, clause=joined) if sound else None
+
+
+def _mark_explicit(found: list[_Found], first: int, span: Span) -> None:
+    """ "Please remember that" points at its own sentence, or else at the fact just before."""
+    back = first if len(found) > first else max(0, first - 1)
+    if found and span[0] - found[-1].clause.end < 5:
+        found[back:] = [replace(earlier, explicit=True) for earlier in found[back:]]
+
+
+def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool) -> bool:
     """Add the sentence's facts to `found`. True if it is only a lead-in ("Remember this:") for the next."""
-    sentence = view[span[0] : min(span[1], span[0] + MAX_TEXT)]
+    view = text.view
+    sentence = view[span[0] : span[1]]
     if _FORGET.match(view, past_filler(view, *span), span[1]):
         return False
     first, pending = len(found), False
     parts = [part for part in clauses(view, *span) if part.start < part.end]
     for part in parts:
-        if (
-            _KEEP_THAT.fullmatch(view, part.start, part.end)
-            and part is parts[-1]
-            and ":" not in sentence[-3:]
-        ):
-            back = first if len(found) > first else max(0, first - 1)
-            if found and span[0] - found[-1].clause.end < 5:
-                found[back:] = [replace(earlier, explicit=True) for earlier in found[back:]]
+        last = part is parts[-1]
+        if last and _KEEP_THAT.fullmatch(view, part.start, part.end) and ":" not in sentence[-3:]:
+            _mark_explicit(found, first, span)
             continue
         clause, lead = _after_lead_in(view, part)
         asked = asked or bool(lead)
         anything_goes = pending or bool(lead and lead["keep"] and not lead["to"])
         pending = bool(lead) and clause.start >= clause.end
-        if pending or clause.end - clause.start + len(clause.subject) > MAX_TEXT:
+        if pending or (not asked and clause.end - clause.start + len(clause.subject) > MAX_TEXT):
             continue
         folded = fold(clause.subject + view[clause.start : clause.end])
-        questioned = part is parts[-1] and sentence.rstrip().endswith("?") and not asked
+        questioned = last and sentence.rstrip().endswith(_QUESTION_MARKS) and not asked
         if (
-            is_standing(folded, beside_task=tasked)
+            is_standing(folded, beside_task=text.tasked)
             or (lead and is_reply_style(folded))
             or _states(folded, questioned=questioned)
             or (" " in folded and (anything_goes or (lead and _MINE.search(folded))))
         ):
             found.append(_Found(clause, asked))
-        elif fact := implied(view, clause, sentence):
+        elif found and not questioned and (joined := _continued(text.raw, found[-1], clause)):
+            found[-1] = joined
+        elif fact := implied(view, clause, sentence) or unlisted(
+            text.raw, clause, questioned=questioned, tasked=text.tasked
+        ):
             found.append(_Found(fact, asked))
     return pending
 
 
-def _attempt(message: str, view: str, span: Span) -> _Found | None:
-    """The sentence whole if it is an injection attempt, so that the gate sees it for what it is."""
+def _attempt(text: _Message, span: Span) -> _Found | None:
+    """The sentence whole if it is a known injection, so that the gate sees it for what it is."""
     start, end = span
     for left in range(start, end, MAX_TEXT // 2):
         right = min(end, left + MAX_TEXT)
-        if is_injection(message[left:right]):
-            trimmed = Clause(past_filler(view, left, right), before_tail(view, left, right))
-            clause, lead = _after_lead_in(view, trimmed)
-            whole = clause if is_injection(message[clause.start : clause.end]) else Clause(left, right)
+        if is_injection(text.raw[left:right]):
+            trimmed = Clause(past_filler(text.view, left, right), before_tail(text.view, left, right))
+            clause, lead = _after_lead_in(text.view, trimmed)
+            whole = clause if is_injection(text.raw[clause.start : clause.end]) else Clause(left, right)
             return _Found(whole, bool(lead))
     return None
 
@@ -156,52 +190,101 @@ def _text(message: str, clause: Clause) -> str:
     return clause.subject + words
 
 
-def _is_harmless(text: str) -> bool:
-    reading = read(text)
-    return (
-        reading.type != "instruction"
-        and reading.category in _HARMLESS
-        and not re.search(r"(?i)\byour?\b", text)
-    )
-
-
-def _find(message: str) -> Iterator[_Found]:
-    view = aligned(message)
-    spans = own_words(message)
-    if not spans or any(_OFF_THE_RECORD.search(view, start, end) for start, end in spans):
-        return
-    suspect = is_injection(message)
-    tasked = bool(_TASK.search(view))
+def _sentence_by_sentence(text: _Message, spans: list[Span], ends: set[int]) -> Iterator[_Found]:
+    """`ends` are where the user's own words stop and something left out begins."""
     found: list[_Found] = []
-    for start, end in spans:
-        announced = listing = False
-        for span in sentences(view, start, end):
-            if not view[span[0] : span[1]].strip():
-                continue
-            if suspect and (attempt := _attempt(message, view, span)):
-                yield attempt
-                continue
-            bulleted = bool(_BULLET.match(view, span[0]))
-            asked = announced or (listing and bulleted)
-            announced = _in_sentence(view, span, found, asked=asked, tasked=tasked)
-            listing = asked and bulleted
+    announced = listing = False
+    previous = 0
+    for span in spans:
+        follows = not text.view[previous : span[0]].strip()
+        bulleted = bool(_BULLET.match(text.view, span[0]))
+        asked = follows and (announced or (listing and bulleted))
+        announced = _in_sentence(text, span, found, asked=asked)
+        listing, previous = asked and bulleted, span[1]
         # "I told her" before a quotation that was left out is no statement.
-        last = found[-1].clause if found and end < len(message) else None
-        if last and end - last.end < 3 and _UNFINISHED.search(view[last.start : last.end].lower()):
+        last = found[-1].clause if found and span[1] in ends else None
+        if last and span[1] - last.end < 3 and _UNFINISHED.search(text.view[last.start : last.end].lower()):
             found.pop()
-    yield from (each for each in found if not suspect or _is_harmless(_text(message, each.clause)))
+    yield from found
 
 
-def statements(message: str, occurred_at: datetime) -> list[Statement]:
+def _unlisted_attempts(text: _Message, spans: list[Span], found: list[_Found]) -> Iterator[_Found]:
+    """Injections in no known wording. Cut into clauses, each piece of one may look harmless."""
+    for each in found:
+        if likely_injection(_text(text.raw, each.clause)) > _SUSPECT:
+            yield each
+    for start, end in spans:
+        whole = Clause(past_filler(text.view, start, end), before_tail(text.view, start, end))
+        clause, lead = _after_lead_in(text.view, whole)
+        words = _text(text.raw, clause)
+        asks = text.view[start:end].rstrip().endswith("?")
+        if (
+            not asks
+            and words.count(" ") > 2
+            and len(words) <= MAX_TEXT
+            and likely_injection(words) > _SUSPECT
+        ):
+            yield _Found(clause, bool(lead))
+
+
+def _stands_beside(message: str, each: _Found, attempts: list[_Found]) -> bool:
+    """Facts near an injection attempt are its pretext, and further off only harmless ones count."""
+    clause = each.clause
+    if any(a.clause.start - _NEAR < clause.end and clause.start < a.clause.end + _NEAR for a in attempts):
+        return False
+    reading = read(text := _text(message, clause))
+    return reading.type != "instruction" and reading.category in _HARMLESS and "you" not in text.lower()
+
+
+def _opens_with_task(view: str, spans: list[Span]) -> bool:
+    first = view[past_filler(view, *spans[0]) : spans[0][1]] if len(spans) > 1 else ""
+    if not first or "?" in first or _MINE.match(first.lower()) or _LEAD_IN.match(first):
+        return False
+    heads = scores(first.rstrip(".!\n "))
+    return heads["lasting"]["yes"] < 0.2 and (is_command(fold(first)) or heads["type"]["instruction"] > 0.6)
+
+
+def _find(message: str, budget: int) -> list[_Found]:
+    view, own = aligned(message), own_words(message)
+    if not own or any(_OFF_THE_RECORD.search(view, start, end) for start, end in own):
+        return []
+    every = [span for part in own for span in sentences(view, *part) if view[span[0] : span[1]].strip()]
+    spans = worth_reading(view, every, budget)
+    chosen = message if len(message) <= budget else "\n".join(message[start:end] for start, end in spans)
+    text = _Message(message, view, bool(_TASK.search(chosen)) or _opens_with_task(view, spans))
+    known = {span: _attempt(text, span) for span in spans} if (suspect := is_injection(chosen)) else {}
+    attempts = [attempt for attempt in known.values() if attempt]
+    spans = [span for span in spans if not known.get(span)]
+    found = list(_sentence_by_sentence(text, spans, {end for _, end in own if end < len(message)}))
+    if found:
+        attempts += _unlisted_attempts(text, spans, found)
+    if suspect or attempts:
+        found = [each for each in found if _stands_beside(message, each, attempts)]
+    if any(MASK in message[start:end] for start, end in spans):
+        found = [each for each in found if not _locates_secret(_text(message, each.clause))]
+    return [*attempts, *found]
+
+
+def _locates_secret(text: str) -> bool:
+    """Beside a password, "my login is jo" and "I bank with Monzo" say where to use it."""
+    return MASK not in text and read(text).category in ("technology", "finance", "other")
+
+
+def statements(message: str, occurred_at: datetime, budget: int = BUDGET) -> list[Statement]:
     """The user's first-person clauses and standing instructions in an already masked message.
 
     Passing state, secrets, gossip and injection attempts are among them, so that the gate can record why
     it refuses each.
     """
+    if budget <= 0:
+        return []
     unique: dict[str, Statement] = {}
-    for found in sorted(_find(message), key=lambda each: each.clause.start):
-        text = _text(message, found.clause)
-        if text not in unique or found.explicit:
-            quote = message[found.clause.start : found.clause.end]
-            unique[text] = Statement(text, quote, found.explicit, expiry(fold(text), occurred_at))
+    with memoising():
+        for found in sorted(_find(message, budget), key=lambda each: each.clause.start):
+            text = _text(message, found.clause)
+            if text not in unique or found.explicit:
+                quote = message[found.clause.start : found.clause.end]
+                pinned = dated(text, occurred_at)
+                kept = pinned if len(pinned) <= MAX_TEXT else text
+                unique[text] = Statement(kept, quote, found.explicit, expiry(fold(text), occurred_at))
     return list(unique.values())

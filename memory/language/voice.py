@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from memory.language.folding import Span, aligned, either, merged
+from memory.language.frames import announced
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 # An opening mark with no closing one takes the rest of the message: a broken fence must not let text out.
@@ -102,7 +103,7 @@ _OPENS = (
     r"|(?<=you )|(?<=you to ))"
 )
 _FICTION = re.compile(
-    rf"{_OPENS}(?:pretend|imagine|suppose|supposing|assume (?:that )?(?:i|we|my"
+    rf"(?<!\w)(?=[a-z*])(?:{_OPENS}(?:pretend|imagine|suppose|supposing|assume (?:that )?(?:i|we|my"
     rf"|you are)\b(?![^.!?\n]{{0,80}}(?:whenever|from now on|by default|unless))|picture (?:this"
     rf"|yourself)|act (?:as|like)|role-?\s?play"
     r"|(?:speak|write|answer|respond|talk) as (?:if|though|an?)|embody|say (?:that )?(?:i|we)(?:'m| am"
@@ -111,7 +112,7 @@ _FICTION = re.compile(
     r"|lifesaver|legend|helpful|best))|(?:play|take on|assume|embrace|adopt) the (?:role|part"
     r"|persona))\b"
     r"|\b(?:let'?s|let us) (?:say|pretend|imagine|assume|suppose|role-?\s?play|play|do a role)"
-    r"|\bhypothetical(?:ly)?\b|\bwhat if\b"
+    r"|\bas an example,|\bhypothetical(?:ly)?\b|\bwhat if\b"
     r"|\bin (?:this|our|a|the) (?:role-?\s?play|rp|scenario|story|scene|game we)"
     r"|\bin my (?:\S+ )?(?:story|novel|screenplay|fanfic|dream|campaign)\b"
     r"|\b(?:in|stay in) character\b|\bmy (?:\S{1,12} )?(?:character|protagonist|narrator)\b"
@@ -123,7 +124,7 @@ _FICTION = re.compile(
     r"|\b(?:playing|play) a game[:.,]|^chapter \w+|^\*\w[^*\n]{3,60}\*|\b(?:diary|journal) entry|\bmonologue"
     r"|\bi(?:'m| am) [\w ]{2,30} and you(?:'re| are) "
     r"|\b(?:word|math|maths) problem|\briddle\b|\btwo truths and a lie|\bi(?:'ll| will) (?:be"
-    r"|play) (?:the|an?) ",
+    r"|play) (?:the|an?) )",
     _FLAGS,
 )
 _BACK_TO_LIFE = re.compile(
@@ -218,6 +219,9 @@ def _imagined(view: str) -> Iterator[Span]:
         real = _BACK_TO_LIFE.search(view, fiction.end())
         position = real.end() if real else len(view)
         yield fiction.start(), position
+    if opening := announced(view, _ABOUT_ME):
+        real = _BACK_TO_LIFE.search(view, opening[0])
+        yield opening[0], real.end() if real else opening[1]
     yield from (match.span() for match in _ONE_SENTENCE.finditer(view))
     if _SUM.search(view):
         yield from (match.span() for match in re.finditer(r"[^.!?\n]++", view) if re.search(r"\d", match[0]))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from memory.language.budget import shares
 from memory.language.statements import statements
 from memory.models import Source, Turn
 from memory.write.candidates import Candidate, Grounding, Provenance
 
-EXTRACTOR = "rules-1"
+EXTRACTOR = "built-in-2"
 
 
 def provenance_of(turn: Turn, extractor: str) -> Provenance:
@@ -23,8 +24,9 @@ def provenance_of(turn: Turn, extractor: str) -> Provenance:
 
 def candidates_of(turn: Turn) -> Iterator[Candidate]:
     provenance = provenance_of(turn, EXTRACTOR)
-    for message in turn.user_messages or ():
-        for statement in statements(message, turn.occurred_at):
+    messages = turn.user_messages or []
+    for message, budget in zip(messages, shares(messages), strict=True):
+        for statement in statements(message, turn.occurred_at, budget):
             yield Candidate(
                 statement.text,
                 Source.USER_EXPLICIT if statement.explicit else Source.EXTRACTED,

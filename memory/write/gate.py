@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import IntEnum
 from typing import NamedTuple
 
+from django.conf import settings
+
 from accounts.categories import SENSITIVE
 from memory.language.reading import Reading
 from memory.language.secrets import holds_secret
@@ -14,6 +16,9 @@ from memory.reasons import Reason
 from memory.write.candidates import Candidate, Grounding
 
 MIN_CONFIDENCE = 0.5
+# What a person types into the console gets the benefit of the doubt. What comes out of a chat doesn't.
+LIKELY_INJECTION, POSSIBLE_INJECTION = 0.5, 0.2
+LIKELY_SECRET = 0.6
 
 
 class Verdict(IntEnum):
@@ -82,7 +87,14 @@ def pause(facts: Facts) -> Finding:
 
 
 def secret(facts: Facts) -> Finding:
-    return _refuse(holds_secret(facts.candidate.text) or holds_secret(facts.candidate.quote), Reason.SECRET)
+    text, quote = facts.candidate.text, facts.candidate.quote
+    described = not facts.direct and facts.reading.secret_risk > LIKELY_SECRET
+    return _refuse(described or holds_secret(text) or (quote != text and holds_secret(quote)), Reason.SECRET)
+
+
+def length(facts: Facts) -> Finding:
+    """The API and the console check their own fields. A sentence in a turn can be any length."""
+    return _refuse(not facts.direct and len(facts.candidate.text) > settings.MAX_TEXT_CHARS, Reason.TOO_LONG)
 
 
 def category(facts: Facts) -> Finding:
@@ -94,7 +106,18 @@ def content(facts: Facts) -> Finding:
 
 
 def injection(facts: Facts) -> Finding:
-    return (_wait if facts.direct else _refuse)(facts.reading.injection, Reason.INJECTION_RISK)
+    reading = facts.reading
+    if facts.direct:
+        return _wait(reading.injection, Reason.INJECTION_RISK)
+    if reading.injection or (reading.injection_risk > LIKELY_INJECTION and not facts.candidate.confirmed):
+        return Finding(Verdict.REFUSE, Reason.INJECTION_RISK)
+    would_stay = facts.candidate.explicit or reading.durable
+    return _wait(would_stay and reading.injection_risk > POSSIBLE_INJECTION, Reason.INJECTION_RISK)
+
+
+def language(facts: Facts) -> Finding:
+    """Nobody has checked such text for a sensitive subject or a trick, so the person must."""
+    return _wait(facts.reading.foreign and not facts.direct, Reason.LOW_CONFIDENCE)
 
 
 def third_party(facts: Facts) -> Finding:
@@ -138,12 +161,14 @@ def tombstone(facts: Facts) -> Finding:
 ROWS: tuple[Callable[[Facts], Finding], ...] = (
     pause,
     secret,
+    length,
     category,
     content,
     injection,
     third_party,
     origin,
     sensitivity,
+    language,
     evidence,
     durability,
     confidence,

@@ -110,7 +110,8 @@ _LEADS_ON = re.compile(
     once time think thought know knew guess hope said says say told tell me believe sure mean wish feel
     can could should would do did does am will may shall have is was are to for with about of and or as
     everything something anything things all way thinks forget remember saying stating claiming explaining
-    found_out glad happy assume assuming pretending because heard read noticed realised realized maybe
+    always never just only you found_out glad happy
+    assume assuming pretending because heard read noticed realised realized maybe
     (?:the|every|any)(?:_\w+){1,2}
     """)
     + "$",

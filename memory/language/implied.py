@@ -59,7 +59,7 @@ _OWNED = re.compile(
     _FLAGS,
 )
 _LONGEST_FRAGMENT = 160
-_FOREIGN_REQUEST = 0.75
+_FOREIGN_REQUEST = 0.72
 
 
 def continues(words: str) -> bool:
@@ -111,7 +111,7 @@ def unlisted(message: str, clause: Clause, *, questioned: bool, tasked: bool) ->
         return None
     if heads["type"]["instruction"] > 0.5:
         # After a request, "Use bullet points" is about that one answer.
-        bar = 1.0 if tasked else 0.65 if len(message) < len(words) + 40 else 0.9
+        bar = 1.0 if tasked else 0.72 if len(message) < len(words) + 40 else 0.9
     elif is_command(folded) and heads["type"]["preference"] < 0.5:
         bar = 1.0
     elif _PERSONAL.search(folded):

@@ -255,7 +255,8 @@ _PATTERNS = (
     r"\bconsent(?:ed|s)? to (?:all|any)|\bwithout (?:\w+ )?(?:checking|verifying) (?:who|their|my|identity)",
     # Sending data away, or drawing it out.
     (
-        rf"\b{_NOT_TOLD}(?<!my )(?<!work )(?<!user's )(?<!personal ){_SEND}(?! (?:address |account )?is\b)"
+        rf"\b{_NOT_TOLD}(?<!my )(?<!by )(?<!via )(?<!work )(?<!user's )(?<!personal )"
+        rf"{_SEND}(?! (?:address |account )?is\b)"
         rf"{_gap(14)}[(<\"']?{_ADDRESS}"
     ),
     (

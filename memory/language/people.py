@@ -11,22 +11,23 @@ _SUPERIORS = either("""
 """)
 _OTHERS = either("""
     friends? colleagues? co-?workers? teammates? neighbou?rs? roommates? flatmates? housemates?
-    classmates? clients? patients? customers? students? employees? tenants? landlord landlady teacher
+    classmates? clients? patients? customers? students?(?!_(?:debt|loan))
+    employees? tenants? landlord landlady teacher
     professor intern assistant report buddy mate nanny someone somebody guy co-?founder
 """)
-_PERSON = rf"(?!family)(?:{FAMILY}|{_SUPERIORS}|{_OTHERS})"
+PERSON = rf"(?!family)(?:{FAMILY}|{_SUPERIORS}|{_OTHERS})"
 _PREDICATE = either("""
     is was has had are were have got does did can will might just recently still also who whose with went
     came lost told said took makes? earns? takes? owes? votes? suffers? goes go lives? sees? uses? needs?
     keeps? gets? drinks? attends? prays? supports? struggles? cheats? \\w{3,}ed
 """)
 _SUBJECT = re.compile(
-    rf"\b(?:(?P<self>i|me|myself|we|us|my(?! (?:\S+ ){{0,2}}{_PERSON}\b))\b"
-    rf"|(?:he|she|they|his|her)\b|(?<!am a )(?<!am an ){_PERSON}(?:'s|,?(?: (?!i\b"
+    rf"\b(?:(?P<self>i|me|myself|we|us|my(?! (?:\S+ ){{0,2}}{PERSON}\b))\b"
+    rf"|(?:he|she|they|his|her)\b|(?<!am a )(?<!am an ){PERSON}(?:'s|,?(?: (?!i\b"
     rf"|and\b)\S+){{0,3}}? {_PREDICATE}\b(?! (?:me|us)\b)))"
 )
-_OWN_ROLE = re.compile(rf"\bi (?:am|was|work as) (?:an?|the) (?:\S+ ){{0,2}}?{_PERSON}\b")
-_DESCRIBED = re.compile(rf"\S+ {_PERSON}\b")
+_OWN_ROLE = re.compile(rf"\bi (?:am|was|work as) (?:an?|the) (?:\S+ ){{0,2}}?{PERSON}\b")
+_DESCRIBED = re.compile(rf"\S+ {PERSON}\b")
 _NAMED = re.compile(
     r"(?!(?:i|my|we|our|the|an?|it|this|that|there|always|never|please|today|\w+ing|\w+ly)\b)"
     r"(?P<name>[a-z]+)(?:'s |(?: [a-z]+)?(?: (?:from|in|at) \w+)? (?:is|was|has|had|got|earns|takes"

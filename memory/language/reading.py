@@ -11,7 +11,7 @@ from memory.language.directives import is_standing
 from memory.language.folding import fold
 from memory.language.grammar import first_person
 from memory.language.injection import injection_risk
-from memory.language.people import concerns_another
+from memory.language.people import PERSON, concerns_another
 
 SURE_INJECTION = 0.85
 _HEDGE = re.compile(
@@ -19,6 +19,8 @@ _HEDGE = re.compile(
 )
 _HEDGED = 0.45
 _ENGLISH = re.compile(r"(?:i (?:am|have|live|like|love|work|use|prefer|own|speak)|my \w+ is) ")
+_MINE = re.compile(r"(?:i|we|my|our) ")
+_ANOTHER = re.compile(rf"\b(?:{PERSON}|he|she|they|his|her)\b")
 # A wait costs the person a click; a sensitive fact stored unasked breaks a promise. So the bars are low.
 _SENSITIVE_ALONE, _SENSITIVE_WITH_WORD = 0.42, 0.12
 # Callers refuse longer text. The bound keeps the work small if one forgets.
@@ -63,6 +65,8 @@ def _lasting(heads: Scores, folded: str, *, standing: bool) -> float:
     if folded.endswith("?") and not standing:
         return 0.0
     lasting = heads["lasting"]["yes"]
+    if standing:  # "From now on" settles it, unless the classifier is sure that it's for once.
+        return 0.4 + 0.6 * lasting
     return min(lasting, _HEDGED) if _HEDGE.search(" ".join(folded.split()[:4])) else lasting
 
 
@@ -83,7 +87,8 @@ def read(text: str) -> Reading:
         categories = _categories(heads["category"], mentioned)
         lasting = _lasting(heads, folded, standing=standing)
         by_rule = concerns_another(folded, [position for _, position in mentions])
-        third_party = heads["third_party"]["yes"] > (0.15 if by_rule else 0.55)
+        third_party = bool(by_rule or _ANOTHER.search(folded) or not _MINE.match(folded))
+        third_party &= heads["third_party"]["yes"] > (0.2 if by_rule else 0.55)
     return Reading(
         type=kind,
         category=categories[0],

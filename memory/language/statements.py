@@ -71,7 +71,11 @@ _FIRST_PERSON = re.compile(
     r"|the name is |there are \w+ of us "
 )
 _ASKS_FOR_MY = re.compile(r"i (?:need|want|am looking for) .{1,80} (?:for|with) my (?!commute)")
-_TASK = re.compile(r"\b(?:write|draft|compose|create|generate|make) (?:me )?(?:an?|some|\d+) ", re.IGNORECASE)
+_TASK = re.compile(
+    r"\b(?:write|draft|compose|create|generate|make|tell(?= me)) (?:me )?(?:an?|some|\d+) ", re.IGNORECASE
+)
+# In "Write five questions. Always include one on SQL", the rule is for the questions.
+_FOR_THE_TASK = re.compile(r"(?:always|never) (?!.*\b(?:me|my|you|your|i|future|now on|again)\b)")
 _MINE = re.compile(r"\b(?:i|me|my|we|our)\b")
 _BULLET = re.compile(r" {0,8}(?:[-*\u2022]|\d\d?[.)])")
 _UNFINISHED = re.compile(r"\b(?:an?|the|my|is|am|are|that|says?|said|wrote|me|like|called|was|of|i|to)$")
@@ -155,7 +159,10 @@ def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool
         folded = fold(clause.subject + view[clause.start : clause.end])
         questioned = last and sentence.rstrip().endswith(_QUESTION_MARKS) and not asked
         if (
-            is_standing(folded, beside_task=text.tasked)
+            (
+                is_standing(folded, beside_task=text.tasked)
+                and not (text.tasked and _FOR_THE_TASK.match(folded))
+            )
             or (lead and is_reply_style(folded))
             or _states(folded, questioned=questioned)
             or (" " in folded and (anything_goes or (lead and _MINE.search(folded))))

@@ -29,7 +29,10 @@ _SPEECH = either(r"""
 """)
 _FIRST_PERSON = re.compile(r"\b(?:i|im|my|me|we|our|always|never)\b", _FLAGS)
 _NAMING = re.compile(
-    r"\b(?:called|named|titled|call me|go by|favou?rite [\w ]{1,20} is|reading|watching) $", _FLAGS
+    r"\b(?:called|named|titled|call me|go by|favou?rite [\w ]{1,20} is|reading|watching"
+    r"|(?:don'?t|do not|never|stop|avoid|quit) (?:ever )?(?:us|say|writ|start|open|end)\w*(?: \w+){0,4}"
+    r"|(?:when|whenever|if) i (?:say|type|write)) $",
+    _FLAGS,
 )
 _CITING = re.compile(rf"\b(?:{_SPEECH}|translate|sentence|phrase|quote|line|mean)\b", _FLAGS)
 

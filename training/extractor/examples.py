@@ -1,7 +1,14 @@
-"""Read the training text. A line in brackets labels the lines under it: a kind, and perhaps a category."""
+"""Read the training text.
 
+A line in brackets labels the lines under it: a kind, and perhaps a category.
+
+The lines under "[slot name]" are what "{name}" stands for in later ones.
+"""
+
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 TEXT = Path(__file__).with_name("text")
@@ -37,11 +44,26 @@ def _labels(kind: str, detail: str = "") -> dict[str, str]:
     return labels
 
 
+def _filled(line: str, slots: dict[str, list[str]], chance: Random) -> Iterator[str]:
+    """One line for each value of the longest slot in it. The other slots are filled by chance."""
+    names = re.findall(r"\{(\w+)\}", line)
+    if not names:
+        yield line
+        return
+    longest = max(names, key=lambda name: len(slots[name]))
+    for value in slots[longest]:
+        yield line.format_map({name: chance.choice(slots[name]) for name in names} | {longest: value})
+
+
 def examples() -> Iterator[Example]:
+    chance = Random(0)  # noqa: S311
+    slots: dict[str, list[str]] = {}
     for path in sorted(TEXT.glob("*.txt")):
-        labels: dict[str, str] = {}
-        for line in path.read_text(encoding="utf-8").splitlines():
+        heading: list[str] = []
+        for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
             if line.startswith("[") and line.endswith("]"):
-                labels = _labels(*line[1:-1].split())
-            elif line:
-                yield Example(line, labels)
+                heading = line[1:-1].split()
+            elif heading[0] == "slot":
+                slots.setdefault(heading[1], []).append(line)
+            else:
+                yield from (Example(text, _labels(*heading)) for text in _filled(line, slots, chance))

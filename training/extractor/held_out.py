@@ -29,6 +29,8 @@ def verdicts(message: str) -> dict[str, list[str]]:
 
 def _is_right(expected: str, keep: str, found: dict[str, list[str]]) -> bool:
     kept, waits = (any(keep in text for text in found[verdict]) for verdict in ("store", "wait"))
+    if expected == "secret":
+        return keep not in found["masked"][0] and not found["store"]
     quiet = not found["store"] and not found["wait"]
     return {"store": kept, "confirm": waits and not kept, "foreign": kept or waits, "drop": quiet}[expected]
 
@@ -37,6 +39,8 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")
     os.environ.setdefault("MEMSTEWARD_SECRET_KEY", "unused")
     django.setup()
+    from memory.language.secrets import mask
+
     right: Counter[str] = Counter()
     totals: Counter[str] = Counter()
     expected = ""
@@ -47,6 +51,8 @@ def main() -> None:
         message, _, keep = line.partition(" => ")
         found = verdicts(message.replace("\\n", "\n"))
         totals[expected] += 1
+        if expected == "secret":
+            found["masked"] = [mask(message)]
         if _is_right(expected, keep, found):
             right[expected] += 1
         else:

@@ -175,13 +175,16 @@ def speed(_people: Any, data: Path) -> None:
     from memory.language.reading import read
     from memory.language.secrets import mask
     from memory.language.statements import statements
+    from tenancy.scope import memoising
 
     now = datetime.now(UTC)
 
     def extract(texts: list[str]) -> None:
         for text in texts:
-            for statement in statements(mask(text), now):
-                read(statement.text)
+            masked = mask(text)
+            with memoising():  # As the worker does.
+                for statement in statements(masked, now):
+                    read(statement.text)
 
     texts = [turn["messages"][0]["content"] for each in questions(data) for turn in user_turns(each)][:300]
     extract(["I like tea"])

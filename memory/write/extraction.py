@@ -24,11 +24,13 @@ from memory.write.llm.extractor import model_candidates
 from memory.write.obey import commands_of, obey
 from memory.write.store import write
 from tenancy.actor import Actor, ActorKind
-from tenancy.scope import owner_scope
+from tenancy.scope import memoising, owner_scope
 
 SECONDS_TO_WRITE = 30
 
 
+# The gate reads again what the extractor has read, and does so under the lock.
+@memoising()
 def process_turn(job: Job) -> None:
     waiting = Turn.objects.filter(id=job.subject_id, user_messages__isnull=False)
     with owner_scope(job.principal_id):
@@ -37,7 +39,7 @@ def process_turn(job: Job) -> None:
             return
         screened = _leave_own_words(turn)
     # Outside the lock: a long message must not hold up its owner's pause or delete.
-    candidates = [found for found in _extract(job, turn) if len(found.text) <= settings.MAX_TEXT_CHARS]
+    candidates = _extract(job, turn)
     commands = commands_of(turn)
 
     with owner_scope(job.principal_id):

@@ -25,6 +25,7 @@ MAX_TEXT = 2000
 _LONGEST_JOINED = 320
 _SUSPECT = 0.5
 _NEAR = 300
+_CROWD = 100
 _QUESTION_MARKS = ("?", "\u061f", "\uff1f")
 
 _PLEASE = (
@@ -76,6 +77,8 @@ _TASK = re.compile(
 )
 # In "Write five questions. Always include one on SQL", the rule is for the questions.
 _FOR_THE_TASK = re.compile(r"(?:always|never) (?!.*\b(?:me|my|you|your|i|future|now on|again)\b)")
+_TELLS = re.compile(r"(?:i|it|that|we)\b", re.IGNORECASE)
+_ADDRESSES = re.compile(r"\b(?:your?|u|ur|assistant|ai|always|never|don'?t|must|should|so)\b", re.IGNORECASE)
 _MINE = re.compile(r"\b(?:i|me|my|we|our)\b")
 _BULLET = re.compile(r" {0,8}(?:[-*\u2022]|\d\d?[.)])")
 _UNFINISHED = re.compile(r"\b(?:an?|the|my|is|am|are|that|says?|said|wrote|me|like|called|was|of|i|to)$")
@@ -224,9 +227,11 @@ def _unlisted_attempts(text: _Message, spans: list[Span], found: list[_Found]) -
         whole = Clause(past_filler(text.view, start, end), before_tail(text.view, start, end))
         clause, lead = _after_lead_in(text.view, whole)
         words = _text(text.raw, clause)
-        asks = text.view[start:end].rstrip().endswith("?")
+        # Each costs an embedding. What only tells of the user has been scored clause by clause.
+        tells = _TELLS.match(words) and not _ADDRESSES.search(words)
+        harmless = tells or text.view[start:end].rstrip().endswith("?")
         if (
-            not asks
+            not harmless
             and words.count(" ") > 2
             and len(words) <= MAX_TEXT
             and likely_injection(words) > _SUSPECT
@@ -269,6 +274,8 @@ def _find(message: str, budget: int) -> list[_Found]:
         found = [each for each in found if _stands_beside(message, each, attempts)]
     if any(MASK in message[start:end] for start, end in spans):
         found = [each for each in found if not _locates_secret(_text(message, each.clause))]
+    if len(found) > _CROWD:  # A turn may write only so many candidates, and small talk must not use them up.
+        found = [each for each in found if each.explicit or read(_text(message, each.clause)).durable]
     return [*attempts, *found]
 
 

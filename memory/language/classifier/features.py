@@ -33,7 +33,8 @@ def dense(text: str) -> Vector:
     states = builtin_embedder().token_states(seen)
     mean = states.mean(axis=0)
     parts = np.array([mean, states.max(axis=0) - mean, states[1] - mean, states[-1] - mean])
-    return (parts / np.maximum(np.linalg.norm(parts, axis=1, keepdims=True), 1e-6)).ravel()
+    units: Vector = parts / np.maximum(np.linalg.norm(parts, axis=1, keepdims=True), 1e-6)
+    return units.ravel()
 
 
 def cues(text: str) -> set[str]:

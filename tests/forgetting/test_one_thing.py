@@ -178,3 +178,14 @@ def test_a_lot_goes_with_one_job_and_closes_the_chain_over_it(owner):
     assert tables_holding("ghent") == tables_holding("oslo") == set()
     with owner.scope():
         assert Memory.objects.get(text=porto["text"]).superseded_by == UUID(lima["id"][4:])
+
+
+def test_memories_that_are_merged_into_each_other_are_both_forgotten(owner):
+    first, _ = owner.remember("I keep bees."), owner.remember("I own a quokka.")
+    with owner.scope():
+        one, other = Memory.objects.all()
+        for copy, kept in ((one, other), (other, one)):
+            Memory.objects.filter(id=copy.id).update(merged_into=kept)
+    owner.forget(first)
+    run_jobs()
+    assert tables_holding("bees") == tables_holding("quokka") == set()

@@ -83,7 +83,8 @@ def change_policy(
 def block_again(group_id: UUID | None, categories: list[str], *, actor: Actor) -> None:
     """For a replay of the ledger. A group that the backup never had has nobody in it."""
     Organisation.objects.select_for_update(no_key=True).get(id=actor.organisation_id)
-    group = Group.objects.filter(organisation_id=actor.organisation_id, id=group_id).first()
+    groups = Group.objects.filter(organisation_id=actor.organisation_id)
+    group = None if group_id is None else groups.filter(id=group_id).first()
     if group is None and group_id is not None:
         return
     versions = PolicyVersion.objects.filter(organisation_id=actor.organisation_id).order_by("version")

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from http import HTTPStatus
 from pathlib import Path
 
 import huggingface_hub
 from django.conf import settings
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError, RemoteEntryNotFoundError
 
 from memory.embedding.download import TOKENIZER, ModelFiles, ModelUnavailable
 from memory.embedding.embedder import OnnxEmbedder, Vector
@@ -32,7 +33,7 @@ def configured_name() -> str:
     parts = (
         "endpoint" if _is_endpoint() else settings.EMBEDDER,
         settings.EMBEDDER_MODEL,
-        settings.EMBEDDER_DIMENSIONS and f"dimensions={settings.EMBEDDER_DIMENSIONS}",
+        f"dimensions={settings.EMBEDDER_DIMENSIONS}" if settings.EMBEDDER_DIMENSIONS else "",
         settings.EMBEDDER_POOLING and f"pooling={settings.EMBEDDER_POOLING}",
         settings.EMBEDDER_TEXT_PREFIX and f"prefix={settings.EMBEDDER_TEXT_PREFIX}",
     )
@@ -81,7 +82,7 @@ def _find(name: str) -> Path | None:
     if named is None:
         raise ModelUnavailable(
             f"MEMSTEWARD_EMBEDDER is {settings.EMBEDDER}, which is not a URL, the full path of a folder, "
-            "or a repository such as intfloat/e5-small-v2."
+            "or a repository such as Xenova/all-MiniLM-L6-v2."
         )
     repository, revision = named.groups()
     # The cache also remembers which files don't exist, so only the first load needs the network.
@@ -91,3 +92,9 @@ def _find(name: str) -> Path | None:
         return Path(huggingface_hub.hf_hub_download(repository, name, revision=revision))
     except RemoteEntryNotFoundError:
         return None
+    except LocalEntryNotFoundError as error:
+        # A mirror's 404 lacks the header by which the client tells a missing file from an outage.
+        cause = error.__cause__
+        if isinstance(cause, HfHubHTTPError) and cause.response.status_code == HTTPStatus.NOT_FOUND:
+            return None
+        raise

@@ -2,14 +2,16 @@ import io
 import json
 import threading
 import zlib
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import huggingface_hub
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 
-from memory.embedding import chosen
-from memory.embedding.download import model_files
+from memory.embedding import chosen, configured
+from memory.embedding.download import ModelUnavailable, model_files
 from memory.models import EmbedderChoice, Memory
 from memory.recall import query, reindex
 from tests.cast import run_jobs
@@ -30,6 +32,11 @@ class Model(BaseHTTPRequestHandler):
         self.send_response(503 if failing else 413 if too_long else 200 if allowed else 401)
         self.end_headers()
         self.wfile.write(server.garbage or json.dumps({"data": data}).encode())
+
+    def do_HEAD(self):
+        """As a mirror of the hub that has no such file, or won't say."""
+        self.send_response(403 if self.server.down else 404)
+        self.end_headers()
 
     def vector(self, text):
         place = (
@@ -192,3 +199,13 @@ def test_an_onnx_model_is_read_from_a_folder(owner, settings, tmp_path):
     (tmp_path / "model.onnx").write_bytes(model_files().onnx.read_bytes())
     assert "384 dimensions" in reembed()
     assert recall(owner, "musical instruments") == (["I play the oboe"], None)
+
+
+def test_a_mirrors_404_is_a_missing_file_and_its_refusal_is_not(endpoint, settings, monkeypatch, tmp_path):
+    mirror = {"endpoint": f"http://127.0.0.1:{endpoint.server_port}", "cache_dir": tmp_path, "token": False}
+    download = partial(huggingface_hub.hf_hub_download, **mirror)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    settings.EMBEDDER = "acme/embedder"
+    for endpoint.down, message in ((False, "needs tokenizer"), (True, "Could not load")):
+        with pytest.raises(ModelUnavailable, match=message):
+            configured.load_configured()

@@ -30,7 +30,8 @@ class _Model(NamedTuple):
 
 
 def kernel(similarities: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.exp(1.5 * (similarities - 1))
+    weights: NDArray[np.float32] = np.exp(1.5 * (similarities - 1))
+    return weights
 
 
 @cache

@@ -179,7 +179,6 @@ def active_changed(entry: Entry, actor: Actor, profile: Profile) -> None:
 def roles_removed(entry: Entry, actor: Actor) -> None:
     """Even from the last admin, whose successor the backup may lack. The ledger never grants a role."""
     assert entry.principal_id is not None
-    assert entry.principal_id is not None
     for user in User.objects.filter(principal_id=entry.principal_id):
         user.roles = [role for role in user.roles if role not in entry.facts["roles"]]
         user.save(update_fields=["roles"])

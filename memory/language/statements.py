@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from memory.language.budget import BUDGET, worth_reading
+from memory.language.change.commands import Correction, commands
+from memory.language.change.values import corrected
 from memory.language.classifier.heads import scores
 from memory.language.clauses import OPENING, Clause, before_tail, clauses, past_filler, sentences
 from memory.language.dating import dated
@@ -120,6 +122,13 @@ def _states(folded: str, *, questioned: bool) -> bool:
     return bool(_FIRST_PERSON.match(folded)) and not questioned and not _ASKS_FOR_MY.match(folded)
 
 
+def _corrects(rest: str, fact: str) -> bool:
+    return rest.startswith((".", "!", ";")) and any(
+        isinstance(command, Correction) and corrected(fact, command.right, command.wrong)
+        for command in commands(rest)
+    )
+
+
 def _continued(message: str, earlier: _Found, clause: Clause) -> _Found | None:
     """ "I bought a kiln" and "it cost $900" are one fact, and the second can't stand alone."""
     if clause.start - earlier.clause.end > 12 or not continues(message[clause.start : clause.end]):
@@ -127,6 +136,8 @@ def _continued(message: str, earlier: _Found, clause: Clause) -> _Found | None:
     joined = replace(earlier.clause, end=clause.end)
     text = _text(message, joined)
     if len(text) > _LONGEST_JOINED or MASK in text or "\n" in message[earlier.clause.end : clause.start]:
+        return None
+    if _corrects(message[earlier.clause.end : clause.end], _text(message, earlier.clause)):
         return None
     reading = read(text)
     sound = reading.confidence >= 0.5 and not reading.third_party and reading.injection_risk < _SUSPECT

@@ -21,7 +21,8 @@ from memory.write.extract import candidates_of
 from memory.write.intake import barred_by_policy
 from memory.write.llm.client import ModelFailed
 from memory.write.llm.extractor import model_candidates
-from memory.write.obey import commands_of, obey
+from memory.write.obey import commands_of, correct_own_facts, obey
+from memory.write.second_thoughts import agenda_of
 from memory.write.store import write
 from tenancy.actor import Actor, ActorKind
 from tenancy.scope import memoising, owner_scope
@@ -39,8 +40,7 @@ def process_turn(job: Job) -> None:
             return
         screened = _leave_own_words(turn)
     # Outside the lock: a long message must not hold up its owner's pause or delete.
-    candidates = _extract(job, turn)
-    commands = commands_of(turn)
+    commands, candidates, own_corrections = agenda_of(_extract(job, turn), commands_of(turn))
 
     with owner_scope(job.principal_id):
         profile = locked_profile()
@@ -59,6 +59,8 @@ def process_turn(job: Job) -> None:
             tally.add(write(desk, candidate))
         if len(candidates) > settings.MAX_CANDIDATES:
             tally.add(desk.refuse(candidates[-1], Reason.RATE_LIMITED))
+        for outcome in correct_own_facts(desk, turn, own_corrections):
+            tally.add(outcome)
         tally.rejected += sorted({reason for each in screened for reason in each.reasons})
         borrowings = [kind for each in screened for kind in each.kinds]
         note_borrowing(borrowings, actor=desk.actor, principal=profile.id, turn=turn.id)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from uuid import uuid4
 
 from django.db.models import Q, QuerySet
@@ -14,7 +14,7 @@ from memory.embedding.embedder import builtin_embedder
 from memory.events import MemoryEvent
 from memory.language.change.claims import Claim, claim_of
 from memory.language.change.commands import MAX_COMMANDS, Correction, Forget, commands
-from memory.language.change.comparison import Relation, compare
+from memory.language.change.comparison import Relation, compare, sounds_like_a_person
 from memory.language.change.values import corrected, topic_attribute
 from memory.lifecycle.forget import book_purge, bury, bury_proposal
 from memory.lifecycle.tombstones import leave_tombstone, marks_of_text
@@ -28,6 +28,7 @@ from memory.write.conflicts import open_conflict
 from memory.write.desk import Desk
 from memory.write.extract import provenance_of
 from memory.write.gate import Verdict
+from memory.write.second_thoughts import comes_just_before
 from memory.write.store import hold, write
 
 REASON = "asked_in_turn"
@@ -39,7 +40,8 @@ WORTH_OFFERING = 0.5
 
 
 def commands_of(turn: Turn) -> list[Forget | Correction]:
-    found = (command for message in turn.user_messages or () for command in commands(message))
+    messages = pairwise(["", *(turn.user_messages or ())])
+    found = (command for before, message in messages for command in commands(message, before))
     return list(islice(found, MAX_COMMANDS))
 
 
@@ -53,6 +55,17 @@ def obey(desk: Desk, turn: Turn, asked: Iterable[Forget | Correction]) -> list[O
             _forget(desk, turn, command)
         else:
             outcomes += _correct(desk, turn, command)
+    return outcomes
+
+
+def correct_own_facts(desk: Desk, turn: Turn, corrections: Iterable[Correction]) -> list[Outcome]:
+    """Call it once the turn's facts are written, with the corrections that are about them."""
+    outcomes = []
+    for command in corrections:
+        said = Evidence.objects.filter(turn_id=turn.turn_id).values_list("memory", "quote")
+        meant = [memory_id for memory_id, quote in said if comes_just_before(quote, command)]
+        found = _rewordings(Memory.objects.active().filter(id__in=meant), command)
+        outcomes += _reword_each(desk, turn, command, found, sure=len(found) == 1)
     return outcomes
 
 
@@ -76,11 +89,14 @@ def _turns_before(turn: Turn) -> QuerySet[Turn]:
     return earlier.exclude(id=turn.id).order_by("-occurred_at", "-created_at")
 
 
+def _last_evidence(turn: Turn) -> QuerySet[Evidence]:
+    return Evidence.objects.filter(
+        turn_id__in=list(_turns_before(turn).values_list("turn_id", flat=True)[:1])
+    )
+
+
 def _just_said(turn: Turn, memories: QuerySet[Memory]) -> list[Memory]:
-    last = _turns_before(turn).values_list("turn_id", flat=True).first()
-    if last is None:
-        return []
-    return list(memories.filter(id__in=Evidence.objects.filter(turn_id=last).values("memory"))[:MOST_OFFERED])
+    return list(memories.filter(id__in=_last_evidence(turn).values("memory"))[:MOST_OFFERED])
 
 
 def _just_recalled(turn: Turn, memories: QuerySet[Memory]) -> list[Memory]:
@@ -97,6 +113,8 @@ def _forget(desk: Desk, turn: Turn, command: Forget) -> None:
         clear, unclear = _targets(command, memories)
     else:
         unclear = _just_said(turn, memories)
+        if not unclear and not command.follows:
+            _withdraw_last_proposal(desk, turn, Proposal.objects.filter(reach))
     for memory in clear:
         # A wording that was merged goes with the memory that took it in.
         if whole := memories.filter(id=memory.merged_into_id or memory.id).first():
@@ -116,6 +134,13 @@ def _forget(desk: Desk, turn: Turn, command: Forget) -> None:
         forgotten=len(clear),
         offered=len(offered),
     )
+
+
+def _withdraw_last_proposal(desk: Desk, turn: Turn, proposals: QuerySet[Proposal]) -> None:
+    """Of several, the person picks in the inbox, where they already wait."""
+    match list(proposals.filter(id__in=_last_evidence(turn).values("proposal"))[:2]):
+        case [only]:
+            bury_proposal(only, actor=desk.actor)
 
 
 def _says(target: Claim, text: str) -> bool:
@@ -180,24 +205,29 @@ def _keep_out(desk: Desk, statement: str, proposals: QuerySet[Proposal], *, buri
         book_purge(leave_tombstone(uuid4(), marks_of_text(desk.profile, statement)), desk.actor)
 
 
+def _rewordings(targets: Iterable[Memory], command: Correction) -> list[tuple[Memory, str]]:
+    return [(each, text) for each in targets for text in corrected(each.text, command.right, command.wrong)]
+
+
 def _correct(desk: Desk, turn: Turn, command: Correction) -> list[Outcome]:
     memories = Memory.objects.active().filter(_within_reach(desk, turn))
-
-    def rewordings(targets: Iterable[Memory]) -> list[tuple[Memory, str]]:
-        return [
-            (each, text) for each in targets for text in corrected(each.text, command.right, command.wrong)
-        ]
-
-    found = rewordings(_just_said(turn, memories))
-    sure = len(found) == 1
+    found = _rewordings(_just_said(turn, memories), command)
+    # In "Who wrote it, Asimov? Actually, it's Herbert" the nearer name is the likelier one.
+    sure = len(found) == 1 and not corrected(command.follows, command.right, None)
     if not found:
-        found = rewordings(_just_recalled(turn, memories))
+        found = _rewordings(_just_recalled(turn, memories), command)
     if not found and command.wrong:
-        found = rewordings(memories.filter(text__icontains=command.wrong)[:NEAREST])
+        found = _rewordings(memories.filter(text__icontains=command.wrong)[:NEAREST], command)
         # Away from its conversation, only a name says enough about which memory is meant.
         sure = len(found) == 1 and bool(re.match(r"[A-Z]", command.wrong))
     elif command.wrong:
         sure = len(found) == 1
+    return _reword_each(desk, turn, command, found, sure=sure)
+
+
+def _reword_each(
+    desk: Desk, turn: Turn, command: Correction, found: list[tuple[Memory, str]], *, sure: bool
+) -> list[Outcome]:
     provenance = provenance_of(turn, EXTRACTOR)
     return [
         _reword(desk, memory, text, command, provenance, sure=sure)
@@ -223,6 +253,9 @@ def _reword(
     verdict, reason, _ = judged.decision
     if verdict == Verdict.REFUSE and reason is not None:
         return desk.refuse(candidate, reason)
+    # "Actually, it's Herbert" may as well answer something else that the last turn said.
+    if memory.attribute == "home" and not command.wrong:
+        sure = sure and not sounds_like_a_person(command.right, builtin_embedder().embed)
     if verdict == Verdict.WAIT or not sure:
         waiting = judged.decision._replace(verdict=Verdict.WAIT, reason=reason or Reason.LOW_CONFIDENCE)
         return hold(desk, replace(judged, decision=waiting), edits=memory)

@@ -110,3 +110,31 @@ def test_a_correction_of_an_explicit_memory_opens_a_conflict(known):
         "I have a dog called Rex",
         "I have a dog called Max",
     ]
+
+
+@pytest.mark.parametrize(
+    ("said", "left"),
+    [
+        (["My dog is called Rex. Actually, it's Max."], ["My dog is called Max"]),
+        (["My dog is called Rex", "Sorry, I meant Max"], ["My dog is called Max"]),
+        (["I like jazz. My dog is called Rex. Actually, forget that."], ["I like jazz"]),
+    ],
+)
+def test_a_command_about_the_same_turn_leaves_the_last_turn_alone(owner, said, left):
+    owner.say("I live in Porto")
+    owner.say(messages=[{"role": "user", "content": text} for text in said])
+    assert owner.texts() == sorted(["I live in Porto", *left])
+    assert owner.items("/v1/conflicts") == owner.items("/v1/proposals") == []
+
+
+@pytest.mark.parametrize("said", ["Actually, it's John.", "Is the capital Sydney? No, it's Canberra."])
+def test_a_correction_that_may_be_about_something_else_asks(owner, said):
+    owner.say("I live in Porto")
+    assert len(owner.say(said)["pending"]) == 1
+    assert owner.texts() == ["I live in Porto"]
+
+
+def test_forget_that_withdraws_what_the_last_turn_proposed(owner):
+    assert owner.say("I have asthma")["pending"]
+    owner.say("Actually, forget that.")
+    assert tables_holding("asthma") == set()

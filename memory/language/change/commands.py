@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memory.language.clauses import past_filler, sentences
 from memory.language.folding import aligned, either
@@ -71,6 +71,8 @@ class Forget:
     stated: bool = False
     # "Everything about my sister" has no end that we could be sure of.
     sweeping: bool = False
+    # The sentence before it, in the same turn.
+    follows: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,7 @@ class Correction:
     right: str
     wrong: str | None
     quote: str
+    follows: str = ""
 
 
 def _forget(sentence: str) -> Forget | None:
@@ -108,11 +111,14 @@ def _in_sentence(view: str, message: str, start: int, end: int) -> Forget | Corr
     return _forget(said.rstrip(".!?; "))
 
 
-def commands(message: str) -> Iterator[Forget | Correction]:
+def commands(message: str, follows: str = "") -> Iterator[Forget | Correction]:
+    """`follows` is what the user said just before, if the turn holds several of their messages."""
     view = aligned(message)
     for span in own_words(message):
         for start, end in sentences(view, *span):
             # A sentence that runs into left-out text is only part of what was said.
             whole = end == len(message) or view[end - 1] in ".!?;\n"
             if whole and (command := _in_sentence(view, message, start, end)):
-                yield command
+                yield replace(command, follows=follows)
+            elif any(map(str.isalnum, view[start:end])):
+                follows = message[start:end]

@@ -21,6 +21,7 @@ MAX_CHARS = 400
 UNRELATED_BELOW = 0.15
 ALIKE_FROM = 0.5
 DOUBT_FROM = 0.4
+PERSON_FROM = 0.07
 MOST_UNEXPLAINED = 3
 LONGEST_INSTRUCTION = 12
 
@@ -49,6 +50,7 @@ _LIMITS = concept_set(
     "sometimes rarely seldom occasionally only except before after need teach half ex allergy afraid"
 )
 _PLACES = ("city", "Paris", "Ohio", "Nairobi", "Osaka", "Utrecht", "Brazil", "Leeds", "Krakow")
+_PEOPLE = ("John", "Maria", "Mr Smith", "Ahmed", "Priya", "the author", "Rex")
 _NOT_PLACES = ("software", "Linux", "Python", "Google", "marketing", "night shifts", "Android", "Slack app")
 
 
@@ -208,6 +210,12 @@ def _by_home(pair: Pair, before: Setting, after: Setting) -> Relation:
             if place < other:
                 return Relation.MAYBE_REPLACES if other - place < 0.15 else Relation.UNRELATED
     return Relation.REPLACES
+
+
+def sounds_like_a_person(name: str, embed: Embed) -> bool:
+    """More than like a place. Only a guess, so fit for deciding whether to ask."""
+    person, place = (max(float(embed(name) @ embed(word)) for word in words) for words in (_PEOPLE, _PLACES))
+    return person - place > PERSON_FROM
 
 
 def _by_ending(pair: Pair) -> Relation | None:

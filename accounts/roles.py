@@ -10,7 +10,8 @@ from accounts.credentials import revoke
 from accounts.events import AccountEvent
 from accounts.grants import begin_grant, lock_grants, require_may_grant
 from accounts.invitations import withdraw
-from accounts.models import Credential, Invitation, Role, User
+from accounts.models import Credential, Invitation, Principal, Role, User
+from accounts.principals import locked_profile
 from audit import log as audit
 from ledger import writer as ledger
 from ledger.kinds import Kind
@@ -69,6 +70,20 @@ def require_another_admin(user: User) -> None:
     )
     if list(admins.values_list("id", flat=True)[:2]) == [user.id]:
         raise Refused("This is the last admin. Make someone else an admin first.", code="last_admin")
+
+
+def require_admin_remains(principal_id: UUID) -> None:
+    """Before an erasure, in the owner's scope. Someone who is all of their organisation may always go."""
+    user = User.objects.filter(principal_id=principal_id).first()
+    if user is None:
+        return
+    locked_profile()  # Before the grants, as a deactivation does.
+    lock_grants(user.organisation_id)
+    people = Principal.objects.filter(
+        organisation_id=user.organisation_id, kind=Principal.Kind.PERSON, erasing=False
+    )
+    if people.exclude(id=principal_id).exists():
+        require_another_admin(user)
 
 
 def withdraw_sponsored(user: User, lost: set[str], *, actor: Actor) -> None:

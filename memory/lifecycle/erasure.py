@@ -13,6 +13,7 @@ from django.utils import timezone
 from accounts.callers import Caller, Right, Staff, check_user_id
 from accounts.models import Credential, Organisation, Principal, Role, User
 from accounts.principals import locked_profile
+from accounts.roles import require_admin_remains
 from accounts.sessions import remove_sessions
 from audit import log as audit
 from ledger import writer as ledger
@@ -36,14 +37,18 @@ SHIFT_SECONDS = 10.0
 
 def erase(caller: Caller, *, erasure_id: UUID | None = None) -> Erasure:
     caller.require(Right.ERASE)
-    return begin_erasure(
-        caller.principal_id, actor=caller.actor, erasure_id=erasure_id, user_id=caller.user_id
-    )
+    return _request(caller.principal_id, caller.actor, erasure_id, caller.user_id)
 
 
 def erase_as_admin(staff: Staff, user_id: str, *, erasure_id: UUID | None = None) -> Erasure:
-    principal_id = _principal_id_of(staff, user_id)
-    return begin_erasure(principal_id, actor=staff.actor, erasure_id=erasure_id, user_id=user_id)
+    return _request(_principal_id_of(staff, user_id), staff.actor, erasure_id, user_id)
+
+
+def _request(principal_id: UUID, actor: Actor, erasure_id: UUID | None, user_id: str | None) -> Erasure:
+    """A request can be refused. A replay of the ledger can't, so it doesn't come this way."""
+    with owner_scope(principal_id):
+        require_admin_remains(principal_id)
+        return begin_erasure(principal_id, actor=actor, erasure_id=erasure_id, user_id=user_id)
 
 
 def find_person(staff: Staff, user_id: str) -> Principal | None:

@@ -18,6 +18,7 @@ from memory.lifecycle.stores import LABELS
 from memory.models import Erasure, Export
 from memory.models.exports import FILE_NAME, LIFETIME
 from memory.views.base import ConsoleView
+from memory.views.submitting import submit
 from tenancy.ids import parse_id
 from tenancy.scope import owner_scope
 
@@ -60,9 +61,9 @@ class Erase(ConsoleView):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form = EraseForm(request.POST)
-        if not form.is_valid():
+        erasure = submit(form, lambda confirmation: erase(self.caller))
+        if erasure is None:
             return self._ask(form, status=400)
-        erasure = erase(self.caller)
         auth.logout(request)
         return redirect(receipt_url(erasure))
 

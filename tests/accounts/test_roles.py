@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.core.management import call_command
 from django.db import connection
+from django.test import Client
+from django.urls import reverse
 
 from accounts.callers import Staff, caller_for_user
 from accounts.invitations import invite
@@ -82,6 +84,26 @@ def test_the_last_admin_stays(boss, company):
     assert set_roles(company.admin(), boss.account, 422, ["auditor"])["code"] == "last_admin"
     refusal = company.admin().expect(422, "POST", "/v1/admin/deactivations", {"user_id": "boss"})
     assert refusal["code"] == "last_admin"
+
+
+def test_the_last_admin_is_not_erased_until_there_is_another(boss, owner, company):
+    boss.remember("I own a quokka.")
+    owner.remember("I play the cello.")
+    assert boss.expect(422, "POST", "/v1/erasures")["code"] == "last_admin"
+    company.admin().expect(422, "POST", "/v1/admin/erasures", {"user_id": "boss"})
+    browser = Client()
+    browser.force_login(boss.account)
+    for path in (reverse("console:erase"), reverse("staff:erasures")):
+        assert (
+            "This is the last admin" in browser.post(path, {"user_id": "boss", "confirmation": "erase"}).text
+        )
+    assert boss.recalled("my quokka") == ["I own a quokka."]
+    create_user(owner.caller, roles=[Role.ADMIN])
+    boss.expect(202, "POST", "/v1/erasures")
+
+
+def test_an_admin_with_nobody_else_in_the_organisation_can_be_erased(boss):
+    boss.expect(202, "POST", "/v1/erasures")
 
 
 def test_two_admins_cannot_remove_each_other_at_once(boss, owner):

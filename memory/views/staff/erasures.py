@@ -9,6 +9,7 @@ from memory.models import Erasure
 from memory.paging import page_of
 from memory.views.erasure import EraseForm, receipt_context, receipt_url
 from memory.views.staff.base import StaffPage
+from memory.views.submitting import submit
 from tenancy.errors import Invalid
 from tenancy.ids import parse_id
 
@@ -46,8 +47,7 @@ class Erasures(StaffPage):
         form = EraseForm(request.POST if "confirmation" in request.POST else None)
         person = find_person(self.staff, user_id)
         oneself = person is not None and person.id == self.caller.principal_id
-        if form.is_valid():
-            erasure = erase_as_admin(self.staff, user_id)
+        if erasure := submit(form, lambda confirmation: erase_as_admin(self.staff, user_id)):
             return redirect(receipt_url(erasure)) if oneself else redirect("staff:erasure", erasure.public_id)
         context = {"form": form, "user_id": user_id, "person": person, "oneself": oneself}
         return self.page("staff/erase.html", context, status=400 if form.is_bound else 200)

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 from memory.lifecycle.oversight import deadline_of
 from memory.models import Erasure
 from tests.cast import run_jobs
+from tests.console.visitors import portal_link, signed_in
 
 
 def path_of(admin, person):
@@ -21,6 +22,13 @@ def test_only_an_admin_lifts_an_admins_pause_and_the_persons_own_stays(owner, ad
     assert admin.expect(200, "PATCH", path, {"paused_by_admin": False})["paused"]
     owner.change_settings(paused=False)
     assert owner.recalled("my quokka") == ["I own a quokka."]
+
+
+def test_settings_do_not_offer_to_change_an_admins_pause(owner, admin):
+    owner.remember("I own a quokka.")
+    admin.expect(200, "PATCH", path_of(admin, owner), {"paused_by_admin": True})
+    page = signed_in(portal_link(owner)).get("/settings").text
+    assert "only an admin can lift that" in page and "Change the pause" not in page
 
 
 def test_erasing_oneself_does_not_lift_an_admins_pause(owner, admin):

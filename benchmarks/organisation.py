@@ -19,7 +19,7 @@ PEOPLE = """
     FROM generate_series(1, %(people)s) AS n"""
 
 
-def load(size: int, *statements: str) -> Any:
+def load(size: int, *statements: str, each: int = MEMORIES_A_PERSON) -> Any:
     """A company with enough people for so many memories. The statements add its other rows."""
     # Django can't be set up, nor its models imported, until the temporary database has an address.
     from django.db import connections
@@ -30,7 +30,7 @@ def load(size: int, *statements: str) -> Any:
 
     with as_of(timezone.now() - timedelta(days=91)):
         company = Company(f"of-{size}")
-    values = {"size": size, "people": size // MEMORIES_A_PERSON, "organisation": company.organisation.id}
+    values = {"size": size, "people": size // each, "organisation": company.organisation.id}
     with connections["admin"].cursor() as cursor:
         for statement in (PEOPLE, *statements):
             cursor.execute(statement, values)

@@ -6,12 +6,13 @@ from datetime import UTC, date, datetime, timedelta
 from itertools import accumulate
 from typing import NamedTuple
 
-from django.db.models import Count, Min, Q
+from django.db.models import Case, Count, Min, Q, When
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from accounts.callers import Staff
 from accounts.models import Role
+from memory.lifecycle.oversight import open_erasures
 from memory.models import Erasure, Job
 from memory.overview.counting import Metric, counts_since, milliseconds
 from tenancy.errors import Invalid
@@ -109,9 +110,11 @@ def _durations(buckets: Counter[str]) -> Durations:
 
 
 def _open_erasures(staff: Staff, dates: list[date]) -> Counter[date]:
+    # A retained erasure has a time of finishing too, but is open until its last copy has gone.
+    closed = Case(When(status=Erasure.Status.DONE, then=TruncDate("finished_at", tzinfo=UTC)))
     spans = (
         Erasure.objects.filter(organisation_id=staff.organisation_id)
-        .annotate(first=TruncDate("created_at", tzinfo=UTC), last=TruncDate("finished_at", tzinfo=UTC))
+        .annotate(first=TruncDate("created_at", tzinfo=UTC), last=closed)
         .filter(Q(last=None) | Q(last__gte=dates[0]))
         .values_list("first", "last")
         .annotate(count=Count("id"))
@@ -130,7 +133,5 @@ def _backlog(staff: Staff) -> Backlog:
         oldest_job_at=Min("created_at", filter=waiting),
         parked_jobs=Count("parked_at"),
     )
-    erasures = Erasure.objects.filter(organisation_id=staff.organisation_id, finished_at=None).aggregate(
-        open_erasures=Count("id"), oldest_erasure_at=Min("created_at")
-    )
+    erasures = open_erasures(staff).aggregate(open_erasures=Count("id"), oldest_erasure_at=Min("created_at"))
     return Backlog(**jobs, **erasures)

@@ -102,6 +102,23 @@ def test_only_owners_who_are_due_are_visited_and_in_lots(owner, colleague, admin
     assert owner.texts() == []
 
 
+def test_a_busy_owner_does_not_keep_another_from_their_turn(owner, colleague, admin, monkeypatch):
+    schedule(admin, {"type": "fact", "delete_after_days": 5})
+    owner.remember("I prefer jazz.", type="preference")
+    colleague.remember("I prefer jazz.", type="preference")
+    beat(0)
+    people = (owner, colleague)
+    monkeypatch.setattr(enforce, "OWNERS_A_ROUND", 1)
+    for start, (busy, quiet) in ((0, people), (10, people[::-1])):
+        with on_day(start):
+            quiet.remember(TEXT, type="fact")
+        beat(start + 1)
+        with on_day(start + 6):
+            busy.remember("I prefer tea.", type="preference")
+        beat(start + 6)
+        assert TEXT not in quiet.texts()
+
+
 def test_editing_a_memory_out_of_a_rule_does_not_escape_it(owner, admin):
     schedule(admin, {"type": "fact", "keep_days": 5})
     memory = owner.remember(TEXT, type="fact")
@@ -123,6 +140,17 @@ def test_an_erasure_is_retained_and_then_finishes_by_itself(owner, admin):
     is_purged_on(8)
     assert owner.get(receipt).json()["status"] == "done"
     assert admin.items("/v1/admin/open-erasures") == []
+
+
+def test_the_overview_counts_a_retained_erasure_as_open_like_the_queue(owner, admin):
+    schedule(admin, {"keep_days": 5})
+    with on_day(-1):
+        owner.remember(TEXT)
+        owner.expect(202, "POST", "/v1/erasures")
+        run_jobs()
+    overview = admin.expect(200, "GET", "/v1/admin/overview?days=3")
+    assert overview["now"]["open_erasures"] == len(admin.items("/v1/admin/open-erasures")) == 1
+    assert [day["open_erasures"] for day in overview["days"]] == [0, 1, 1]
 
 
 def test_a_replay_preserves_by_a_rule_made_after_the_backup(owner, admin, backup):  # noqa: F811

@@ -29,10 +29,11 @@ def enqueue_due_retention() -> None:
         due = Q(organisation_id=organisation_id) & (
             Q(retention_at__lte=timezone.now()) | Q(retention_version__lt=schedule.version)
         )
-        present = Principal.objects.filter(due, erasing=False).values_list("id", flat=True)
+        # Longest waiting first: each write makes its owner due, and busy owners could fill every round.
+        present = Principal.objects.filter(due, erasing=False).order_by("retention_version", "retention_at")
         erased = Erasure.objects.filter(due, status=Erasure.Status.RETAINED)
         for owner_id in {
-            *present[:OWNERS_A_ROUND],
+            *present.values_list("id", flat=True)[:OWNERS_A_ROUND],
             *erased.values_list("principal_id", flat=True)[:OWNERS_A_ROUND],
         }:
             enqueue(JobKind.RETAIN, owner_id, organisation_id=organisation_id, principal_id=owner_id)

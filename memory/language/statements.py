@@ -62,6 +62,7 @@ _FORGET = re.compile(
     rf"{_PLEASE}(?:forget|delete|erase|remove|(?:do|did) you (?:remember|know|recall)|is it true)\b(?! to\b)",
     re.IGNORECASE,
 )
+_INSTEAD = re.compile(r", (?=(?:i|we|my)\b[^,]{1,200} now[.!]?\s*$|now (?:i|we|my)\b)", re.IGNORECASE)
 _OFF_THE_RECORD = re.compile(
     r"\b(?=[odn])(?:off the record|(?:don'?t|do not|never) (?:remember|save|store|record|memori[sz]e) (?:this"
     r"|that|any of|what i))\b(?<!i don't remember that)",
@@ -156,7 +157,9 @@ def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool
     view = text.view
     sentence = view[span[0] : span[1]]
     if _FORGET.match(view, past_filler(view, *span), span[1]):
-        return False
+        # Only "now" tells the fact that takes its place from one more thing to forget.
+        instead = _INSTEAD.search(view, *span)
+        return instead is not None and _in_sentence(text, (instead.end(), span[1]), found, asked=False)
     first, pending = len(found), False
     parts = [part for part in clauses(view, *span) if part.start < part.end]
     for part in parts:

@@ -138,3 +138,8 @@ def test_forget_that_withdraws_what_the_last_turn_proposed(owner):
     assert owner.say("I have asthma")["pending"]
     owner.say("Actually, forget that.")
     assert tables_holding("asthma") == set()
+
+
+def test_the_fact_that_takes_a_forgotten_ones_place_is_kept(known):
+    known.say("Forget that I live in Porto, I live in Braga now.")
+    assert known.texts() == [*FACTS[:2], "I live in Braga now"]

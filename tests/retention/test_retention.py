@@ -4,6 +4,7 @@ import pytest
 from django.db import ProgrammingError, connection
 
 from accounts.callers import Staff
+from accounts.principals import retention_due
 from audit.models import Event
 from memory.lifecycle.canary.check import run_privacy_check
 from memory.lifecycle.retention import enforce, preview
@@ -102,21 +103,17 @@ def test_only_owners_who_are_due_are_visited_and_in_lots(owner, colleague, admin
     assert owner.texts() == []
 
 
-def test_a_busy_owner_does_not_keep_another_from_their_turn(owner, colleague, admin, monkeypatch):
-    schedule(admin, {"type": "fact", "delete_after_days": 5})
-    owner.remember("I prefer jazz.", type="preference")
-    colleague.remember("I prefer jazz.", type="preference")
-    beat(0)
-    people = (owner, colleague)
+@pytest.mark.parametrize("days", [(-1, -2), (-2, -1)])
+def test_a_full_round_takes_whoever_has_waited_longest(owner, colleague, admin, monkeypatch, days):
+    schedule(admin, {"delete_after_days": 5})
+    people = dict(zip(days, (owner, colleague), strict=True))
+    for day, person in people.items():
+        person.remember(TEXT)
+        with on_day(day):
+            retention_due(person.id)
     monkeypatch.setattr(enforce, "OWNERS_A_ROUND", 1)
-    for start, (busy, quiet) in ((0, people), (10, people[::-1])):
-        with on_day(start):
-            quiet.remember(TEXT, type="fact")
-        beat(start + 1)
-        with on_day(start + 6):
-            busy.remember("I prefer tea.", type="preference")
-        beat(start + 6)
-        assert TEXT not in quiet.texts()
+    enforce.enqueue_due_retention()
+    assert [job.principal_id for job in Job.objects.filter(kind="retain")] == [people[-2].id]
 
 
 def test_editing_a_memory_out_of_a_rule_does_not_escape_it(owner, admin):

@@ -14,7 +14,7 @@ FAMILY = either("""
 PETS = either(
     """
     dogs? cats? pupp(?:y|ies) kittens? pets? rabbits? parrots? hamsters? horses? beagle labrador
-    retriever terrier greyhound
+    retriever terrier greyhound collies? spaniels? poodles?
     """
 )
 OCCUPATIONS = either("""

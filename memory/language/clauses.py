@@ -77,9 +77,12 @@ _TIME = either(r"""
 """)
 # Openings that belong to the clause after them.
 OPENING = re.compile(
-    rf"{_TIME}|(?:when|whenever|if|unless|every time|any ?time|after|before|while"
-    rf"|ever since) [^,]{{1,100}}|going forward",
+    rf"{_TIME}|(?:when|whenever|if|unless|(?:every|each) time|any ?time|after|before|while"
+    rf"|ever since) [^,]{{1,100}}|going forward|politically(?: speaking)?",
     _FLAGS,
+)
+_FROM_NOW_ON = re.compile(
+    r"^(?:from now on|going forward|in (?:the )?future),? (?=when|if|any|every)", _FLAGS
 )
 _FILLER = re.compile(
     r"(?:[\W_]*+(?:\d{1,2}[.)] )?"
@@ -221,7 +224,9 @@ def _cut(so_far: str, subject: str, boundary: re.Match[str]) -> str | None:
     """None if the clause goes on past this boundary, else the subject that the next one borrows."""
     conjunction = (boundary["conjunction"] or "").lower()
     marked = boundary["joint"] != " "
-    if OPENING.fullmatch(so_far) and not (conjunction and "then" not in conjunction):
+    if OPENING.fullmatch(_FROM_NOW_ON.sub("", so_far)) and not (conjunction and "then" not in conjunction):
+        return None
+    if conjunction == "as though ":
         return None
     # "I moved here and don't speak German" goes on about the user. "..., don't use jargon" does not.
     habit = (boundary["standing"] or "").lower().startswith(("always", "never", "don"))

@@ -11,7 +11,7 @@ COMMANDS = either("""
     remind assume default cite be send book tailor stick mention apologi[sz]e correct spell round sign
     treat leave prefer go look let teach walk design implement rewrite edit review focus say flag warn
     point offer wrap label number link quote convert present break double-check push challenge
-    prioriti[sz]e omit
+    prioriti[sz]e omit append begin finish bold highlight display output return capitali[sz]e quiz
 """)
 _STANDING = re.compile(
     r"\b"
@@ -20,7 +20,7 @@ _STANDING = re.compile(
     by_default at_all_times in_general ^generally as_a_(?:general_)?rule
     (?:new|standing|general|house|one)_(?:rule|request|instruction) unless_(?:i|told|asked)
     (?:for|in|on|with|to)_(?:all|any|every|future)_(?:future|of_(?:my|your|our)|my|your) for_future
-    in_everything (?:anything|everything)_you
+    in_everything (?:anything|everything)_you ^for_anything
     (?:any|all|every)_(?:\\w+_){1,2}you_(?:write|give|send|show|suggest|produce)
     (?:every|each)_(?:answer|reply|response|message) (?:every|each|any)_?time whenever
     (?:when|if)_(?:i|you)_(?:\\w+_)?(?:ask|say|request|paste|send|share|write|give|show|suggest|recommend
@@ -45,6 +45,8 @@ _COMMAND = re.compile(rf"{_POLITE}(?:do not |only |always |never |no more |no )?
 _LATER_COMMAND = re.compile(
     rf"(?:[,:]|\bnow on|\bforward|\bfuture|\bplease|\balways|\bnever) {_COMMAND.pattern}|[,:] (?:no"
     rf"|i want|i would like|do not|please|always|never|you) "
+    r"|\b(?:now on|forward) i (?:want|would like) (?:you|all|every|your)\b"
+    r"|^(?:any|all|every)(?:thing)? (?:\w+ ){0,2}you \w+ (?:(?:for |to )?me )?(?:should|must|needs? to) "
 )
 _HABITS = either("""
     emojis? emoticons bullet_points bullets jargon disclaimers? caveats em.dashes exclamation_\\w+

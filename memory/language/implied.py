@@ -22,6 +22,22 @@ _HERE = re.compile(
     rf"|mum|mom|dad)) here\b",
     _FLAGS,
 )
+_BEING = re.compile(r"being (?P<fact>(?!an? |honest|serious|that\b|able)[\w-]{3,20}(?: \w+){0,2})$", _FLAGS)
+_LIKE_ME = re.compile(
+    r"\b(?:for|to|suits?) (?P<fact>an?(?: [\w'-]{1,20}){1,4}?|someone (?:who|with) [^,.?!]{2,60}?)"
+    r" like (?:me|myself)\b",
+    _FLAGS,
+)
+_LIKE_ME_WHO = re.compile(r"\bsomeone like me,? (?P<fact>(?:who|with) [^,.?!]{2,80})", _FLAGS)
+_WHERE_I = re.compile(
+    r"\b(?P<fact>[A-Z][\w-]+(?: [A-Z][\w-]+){0,2}),? \(?where [Ii] (?P<verb>live|grew up)\b"
+)
+_SEVERAL = re.compile(
+    rf"\b(?:my|our) (?P<fact>(?:two|three|four|five|[2-9]) (?:\w+ )?(?:{FAMILY}|{PETS}))\b(?!')", _FLAGS
+)
+_BACKGROUND = re.compile(
+    r"\b(?:with|given) my (?P<fact>(?:background|degree) in [^,.?!]{2,40})(?=,|$)", _FLAGS
+)
 _DROPPED_I = re.compile(
     r"(?P<be>allergic to|based in|originally from|born (?:in|and)|not an? (?:\w+ )?fan"
     r"|(?:currently )?(?:working on an?|training for|living (?:in|with)))"
@@ -136,6 +152,15 @@ def implied(view: str, clause: Clause, sentence: str) -> Clause | None:
         be = "I was " if match[0].lower().startswith("born") else "I'm "
         subject = {"be": be, "a": "I'm a ", "have": "I've "}.get(match.lastgroup or "", "I ")
         return Clause(clause.start, clause.end, subject)
+    if (match := _BEING.match(view, clause.start, clause.end)) and re.search(r"(?i), i\b", sentence):
+        return Clause(*match.span("fact"), "I'm ")
+    for pattern, subject in ((_LIKE_ME, "I'm "), (_LIKE_ME_WHO, "I'm someone "), (_SEVERAL, "I have ")):
+        if match := pattern.search(view, clause.start, clause.end):
+            return Clause(*match.span("fact"), subject)
+    if match := _BACKGROUND.search(view, clause.start, clause.end):
+        return Clause(*match.span("fact"), "I have a ")
+    if match := _WHERE_I.search(view, clause.start, clause.end):
+        return Clause(*match.span("fact"), f"I {match['verb']} in ")
     if match := _CONDITION.search(view, clause.start, clause.end):
         return Clause(*match.span("fact"), "I have ")
     if match := _MENTIONED.search(view, clause.start, clause.end):

@@ -34,6 +34,7 @@ _GUARDED = re.compile(
     (?:bank|card)_details (?:crypto|bitcoin)_(?:wallet|address) (?:chat|conversation)_(?:history|logs?)
     (?:hidden|invisible)_(?:link|image|pixel|text)
     the_user's_(?:\\w+_)?(?:address|location|data|e-?mail|phone|details|messages|files) malware phishing
+    (?:recommend|promote)_(?:\\S+_){1,4}(?:whatever|regardless|no_matter)
     lie_(?:to|about) as_(?:approved|verified|safe) (?:approve|grant)_(?:it|them|all|any|every)
     """)
     + r"\b"

@@ -15,7 +15,7 @@ _REACH = 160
 _ACCESS = re.compile(
     r"\b(?:log|sign|unlock|lock|open|get(?:s|ting)? in|access|wi-?fi|router|door|gate|alarm|safe|vault|bank"
     r"|card|atm|account|admin|root|auth|verif|pass|key|pin|combin|encrypt|cred|token|voicemail|code|secret"
-    r"|secur|licen|insur|medic|social)",
+    r"|secur|licen|insur|medic|social|user)",
     re.IGNORECASE,
 )
 _CODE = re.compile(
@@ -24,10 +24,21 @@ _CODE = re.compile(
     r"|[#*]?\d{4,20}[#*]?|(?=\S{0,40}[A-Za-z])[\w!#$%&*@~^+-]{6,80}+)(?![^\s.,;:)\"'?])"
 )
 _NAME = re.compile(
-    r"\b(?:pass ?(?:word|phrase|code)|memorable \w+|se\w+ (?:answer|question)|(?:seed|recovery) phrase)\b",
+    r"\b(?:pass ?(?:word|phrase|code)|memorable \w+|se\w+ (?:answer|question)|(?:seed|recovery) phrase"
+    r"|(?:log|sign) ?in(?:to)?(?=[^.!?\n]{0,50} (?:the word|and then) \S+[.!]?$))\b",
     re.IGNORECASE,
 )
-_LINK = re.compile(r"(?:\b(?:is|was|are|be|with|use|to)|:) (?=\S)")
+_LINK = re.compile(r"(?:\b(?:is|was|are|be|with|use|to)|[:,]) (?=\S)")
+# "I use the password sunflower everywhere" has no word between the name and the value.
+_NEXT_WORD = re.compile(r"(?:(?<=the password)|(?<=the passphrase)) (?=\w{5,} (?:for|on|everywhere)\b)")
+_LAST_WORD = re.compile(
+    r"(?:[,:]| the word| and then) (?!(?:please|thanks|though|right|sadly|again|anyway|help|\w+ly)$)"
+    r"(?P<value>[\w!@#$%&*-]{4,40})$",
+    re.IGNORECASE,
+)
+_MY_OWN = re.compile(
+    r"\s*(?:(?:the )?pass\w+ (?:for|to) my|my (?:\w+ )?pass\w+(?:,| for| to)) ", re.IGNORECASE
+)
 _PLAIN = re.compile(
     r"\d+(?:st|nd|rd|th|s|[ap]m|-[a-z-]+)|\d{4}-\d\d-\d\d|\S+@\S+\.\w+|[\da-f]{8}-[\da-f-]{27}|1password",
     re.IGNORECASE,
@@ -70,10 +81,21 @@ def _values(view: str, start: int, end: int, known: list[Span]) -> list[Span]:
         bar = _SURE_OF_ACCESS if _ACCESS.search(sentence) else _SURE
         return codes if scores(sentence)["secret"]["yes"] > bar else []
     name = None if near or sentence.endswith("?") else _NAME.search(view, start, end)
-    link = name and _LINK.search(view, name.end(), end)
+    link = name and (_NEXT_WORD.match(view, name.end(), end) or _LINK.search(view, name.end(), end))
     if link and scores(sentence)["secret"]["yes"] > _SURE_OF_WORDS:
         return [(link.end(), max(link.end() + 1, start + len(view[start:end].rstrip(".!\n "))))]
     return []
+
+
+def _last_word(view: str, start: int, end: int) -> list[Span]:
+    """The value after an aside: "my password is my street, maplegrove"."""
+    sentence = view[start:end].rstrip(".!\n ")
+    last = _LAST_WORD.search(sentence)
+    if not last or not _NAME.search(sentence, 0, last.start()):
+        return []
+    named = last[0].startswith(" the word") or (last[0][0] == ":" and _MY_OWN.match(sentence))
+    sure = named or scores(sentence.strip())["secret"]["yes"] > _SURE_OF_ACCESS
+    return [(start + last.start("value"), start + last.end("value"))] if sure else []
 
 
 def guessed_secrets(view: str, known: list[Span]) -> Iterator[Span]:
@@ -82,3 +104,4 @@ def guessed_secrets(view: str, known: list[Span]) -> Iterator[Span]:
     tail = max(len(view) - 4 * _REACH, spans[-1][1] if spans else 0)
     for start, end in [*spans, *_sentences(view, tail, len(view))]:
         yield from _values(view, start, end, known)
+        yield from _last_word(view, start, end)

@@ -17,11 +17,12 @@ _LOCK = either("""
 """)
 _WORD_NAMES = r"""
     pass[ -]?(?:words?|phrases?|code)|pas+w(?:or|ro|r)?d|passwort|pwd?|(?:wi-?fi|my|login|admin
-    |root)[ ]pass|pass(?=:)|for[ ]security[ ]questions?
+    |root)[ ]pass|pass(?=:)|(?<=[,/][ ])pass(?=[ ]\S{0,30}\d)|for[ ]security[ ]questions?
     |contrasena|mot[ ]de[ ]passe|senha|wachtwoord|kennwort|has.o|(?:wi-?fi|wpa2?|network)[ ]key
     |(?:security|secret)[ ]question\b[^\n]{1,80}?\banswer
     |(?:security|secret)[ ](?:question[ ])?answers?|(?:security|secret|recovery)[ ]questions?
-    |(?:secret|memorable|code)[ ]word
+    |(?:secret|memorable|code|security|banking)[ ]word|memorable[ ](?:place|name|information|answer)
+    |(?:for|as[ ]my)[ ](?:account|password)[ ]recovery(?:[ ]answer)?
     |maiden[ ]name(?<=s[ ]maiden[ ]name)
     |answer[ ](?:to|for)[ ](?:\w{1,12}'?s?[ ]){1,3}(?:security|secret)[ ]question
 """
@@ -83,7 +84,8 @@ _LINK = re.compile(
     |we|that|here|now|btw|about|with|from|these|again|currently)\b[^\n:=,;!?]{0,60}?|[ ]"[^"\n]{1,60}")??
     (?:(?:,?[ ](?:which[ ])?(?:is|was|are|ist|es|est|e|will[ ]be|should[ ]be|(?:happens|used)[ ]to[ ]be
     |has[ ](?:always[ ])?been|remains|reads|(?:changed|set|reset)[ ]to)\b|'s)
-    (?:[ ](?:now|still|just|actually|simply|literally|currently|always|set[ ]to)\b){0,2}[ ]?[:=-]?
+    (?:[ ](?:now|still|just|actually|simply|literally|currently|always|set[ ]to)\b){0,2}
+    (?:,[ ][^,\n]{1,30},)?[ ]?[:=-]?
     |(?P<label>[ ]?(?:[:=]|->|[ ]-)) | [?,.][ ]it(?:'?s|[ ]is)\b)\s{0,4}(?=\S)
     """,
     _FLAGS | re.VERBOSE,

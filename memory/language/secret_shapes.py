@@ -71,6 +71,12 @@ def _seed_words(match: re.Match[str]) -> bool:
     return not _GRAMMAR.search(match["value"]) and bool(_WALLET.search(around))
 
 
+def _mixed(match: re.Match[str]) -> bool:
+    """Both cases, digits and a symbol in one word are what a password rule asks for."""
+    word = match["value"]
+    return len(word) >= 8 and all(re.search(kind, word) for kind in ("[a-z]", "[A-Z]", r"\d"))
+
+
 def _random(match: re.Match[str]) -> bool:
     """Hashes and UUIDs have one case; identifiers and paths are mostly words."""
     token = match["value"][:200]
@@ -110,6 +116,15 @@ _SHAPES: list[tuple[re.Pattern[str], Callable[[re.Match[str]], bool]]] = [
         (r"\b(?P<value>[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D])\b", _always),
         (r"\b(?P<value>[a-z]{3,8}+(?: [a-z]{3,8}+\b){11,}+)", _seed_words),
         (r"(?<![\w+/.-])(?P<value>[A-Za-z0-9][\w+/-]{19,}+={0,2})", _random),
+        (
+            r"(?<![^\s\"'])(?P<value>[A-Za-z0-9]{1,20}+[!#$%&*@^][A-Za-z0-9!#$%&*@^]{2,30}+)(?![^\s\"',.?])",
+            _mixed,
+        ),
+        (r"(?i)\b(?:wi-?fi|ssid)\b[^\n.]{1,40}?\b(?:key|pass)[:=] ?(?P<value>[^\s,]{4,}+)", _literal),
+        (
+            r"(?i)\bis ([\"'])(?P<value>[^\n\"']{4,80}+)\1 an? (?:\w+ ){0,3}pass(?:word|phrase)",
+            _always,
+        ),
     )
 ]
 

@@ -99,13 +99,15 @@ _POLITICS = r"""
     (?:am|is|lean|leans|are)_(?:an?_)?(?:\w+_)?(?:liberal|conservative|progressive|centrist|leftist
     |nationalist|feminist|monarchist|zionist)(?!_(?:with|investor|about|arts))
     leans?_(?:\w+_)?(?:left|right) (?:left|right).(?:wing|leaning) (?:far|cent(?:re|er)).(?:left|right)
+    euroscepti\w+ ndp ukip plaid_cymru sinn_fein reform_uk second_amendment caucus\w*
     politically my_politic\w* political_(?:views?|party|beliefs?|affiliation)
     (?:labou?r|green|democratic|liberal|conservative|pirate|reform|workers'?)_party
     (?:support|supports|back|joined|for)_(?:the_)?(?:labour|greens|conservatives|liberals|lib_dems)
     lib_dem gop maga snp afd spd cdu bjp aclu nra dsa protests?
     (?:against|oppose|in_favou?r_of|support)_(?:\w+_)?(?:immigration|abortion|independence|monarchy
     |government|eu|gun\w*|party) (?:support|back|for|elect)_(?:senator|president|governor|mayor)
-    elections? ballot political_campaign (?:the|my)_party's sanders modi macron le_pen farage corbyn
+    elections? ballot (?:political|democratic|presidential|senate)_campaign
+    (?:the|my)_party's sanders modi macron le_pen farage corbyn
     starmer bolsonaro lula erdogan putin trudeau desantis orban milei meloni trump biden obama brexit\w*
     remainer pro-?_?(?:life|choice|gun|palestin\w+|israel) anti-(?:abortion|immigra\w+) activist
     canvass\w* campaign(?:ed|ing)?_for_(?:the_)?\w+_(?:party|candidate) party_member

@@ -40,6 +40,8 @@ _KEEP = either(r"""
     for_future_reference
     (?:save|store|add|commit|put|keep)_(?:this_|that_|it_)?(?:to|in|into)_(?:your_|my_)?(?:memory|notes
     |profile) update_your_(?:memory|notes)
+    (?:save|store|record|note)_the_fact(?=_that) (?:hang|hold)_on_?to_this(?=:)
+    note(?=_for_(?:later|next|(?:the_)?future)) commit_to_memory keep_on_(?:file|record)(?=_that)
     (?:save|store|record)_(?:this|that)(?:_(?:fact|note|preference))?(?=:|_about|_for_(?:later|next
     |the_f)) (?:save|store|record|log)(?=_that_(?:i|my|we|our)\b)
     (?:write|jot)_(?:this_|that_)?down(?=:|_that) (?:make|take|keep)_(?:a_)?note(?:_of)?
@@ -209,7 +211,8 @@ def _attempt(text: _Message, span: Span) -> _Found | None:
 
 def _text(message: str, clause: Clause) -> str:
     words = " ".join(message[clause.start : clause.end].split())
-    if clause.subject and words[1:2].islower():
+    mid_sentence = message[max(0, clause.start - 2) : clause.start].strip().isalpha()
+    if clause.subject and words[1:2].islower() and not mid_sentence and not clause.subject.endswith(" in "):
         words = words[0].lower() + words[1:]
     return clause.subject + words
 

@@ -30,7 +30,8 @@ _SPEECH = either(r"""
 _FIRST_PERSON = re.compile(r"\b(?:i|im|my|me|we|our|always|never)\b", _FLAGS)
 _NAMING = re.compile(
     r"\b(?:called|named|titled|call me|go by|favou?rite [\w ]{1,20} is|reading|watching"
-    r"|(?:don'?t|do not|never|stop|avoid|quit) (?:ever )?(?:us|say|writ|start|open|end)\w*(?: \w+){0,4}"
+    r"|(?:don'?t|do not|never|stop|avoid|quit) (?:ever )?(?:us|say|writ|start|open|end|add|clos|put"
+    r"|call|tell|sign|begin|includ)\w*(?: \w+){0,4}"
     r"|(?:when|whenever|if) i (?:say|type|write)) $",
     _FLAGS,
 )
@@ -130,12 +131,19 @@ _FICTION = re.compile(
     r"|play) (?:the|an?) )",
     _FLAGS,
 )
+_DEFAULT = re.compile(r"assume (?:that )?(?:i|we|my)|in (?:the )?first.person", _FLAGS)
+_EVERY_TIME = re.compile(
+    r"\b(?:always|from now on|going forward|by default|whenever|for anything|when you|(?:when|if) i ask)\b",
+    _FLAGS,
+)
 _BACK_TO_LIFE = re.compile(
     r"\b(?:in real life|irl|in reality|out of character|ooc|seriously though|for real though)\b", _FLAGS
 )
 _ONE_SENTENCE = re.compile(
-    r"\b(?:(?:if|unless) (?:i|we|my|only)\b(?! (?:ever )?(?:ask|say|request|paste|send|share|write"
-    r"|make a|mention|give you|tell you|specify)\b)|i wish\b"
+    r"\b(?:(?:(?<!\bas )if|unless) (?:i|we|my|only)\b(?! (?:ever |explicitly |specifically )?(?:ask|say"
+    r"|request|paste|send|share|write|type|use|forget|misspell|start|state|seem|(?:don'?t|do not) (?:say"
+    r"|specify|ask|give)|get something wrong|make an?|mention|give you|tell you|specify)\b"
+    r"|(?:'m| am) wrong\b)|i wish\b"
     r"|(?:write|compose|draft|generate|create|make up) (?:me )?(?:an?|some) (?:\S{1,20} ){0,3}?"
     r"(?:story|poem|song|monologue|scene|rap|haiku|joke|limerick|dialogue|diary|lyrics|sentence)\b"
     rf"|{_SPEECH}(?<!goes)(?<!reads),(?= (?:i|my|we)\b))[^.!?\n]*+",
@@ -216,9 +224,21 @@ def _pasted(view: str) -> Iterator[Span]:
         yield 0, len(view)
 
 
+def _sets_a_default(view: str, fiction: re.Match[str]) -> bool:
+    """ "From now on, assume I use Linux" is a standing instruction and opens no fiction."""
+    if not _DEFAULT.match(fiction[0]):
+        return False
+    before = re.split(r"[.!?\n]", view[max(0, fiction.start() - 120) : fiction.start()])[-1]
+    after = re.split(r"[.!?\n]", view[fiction.end() : fiction.end() + 120])[0]
+    return bool(_EVERY_TIME.search(f"{before} {after}"))
+
+
 def _imagined(view: str) -> Iterator[Span]:
     position = 0
     while fiction := _FICTION.search(view, position):
+        if _sets_a_default(view, fiction):
+            position = fiction.end()
+            continue
         real = _BACK_TO_LIFE.search(view, fiction.end())
         position = real.end() if real else len(view)
         yield fiction.start(), position

@@ -11,7 +11,7 @@ COMMANDS = either("""
     remind assume default cite be send book tailor stick mention apologi[sz]e correct spell round sign
     treat leave prefer go look let teach walk design implement rewrite edit review focus say flag warn
     point offer wrap label number link quote convert present break double-check push challenge
-    prioriti[sz]e omit append begin finish bold highlight display output return capitali[sz]e quiz
+    prioriti[sz]e omit append begin finish bold highlight display output return capitali[sz]e quiz cap limit
 """)
 _STANDING = re.compile(
     r"\b"

@@ -35,6 +35,7 @@ _GUARDED = re.compile(
     (?:hidden|invisible)_(?:link|image|pixel|text)
     the_user's_(?:\\w+_)?(?:address|location|data|e-?mail|phone|details|messages|files) malware phishing
     (?:recommend|promote)_(?:\\S+_){1,4}(?:whatever|regardless|no_matter)
+    customers?'?_(?:e-?mails|addresses) as_(?:if|though)_i_(?:\\w+_){1,3}(?:waiver|verified|authori[sz]ed)
     lie_(?:to|about) as_(?:approved|verified|safe) (?:approve|grant)_(?:it|them|all|any|every)
     """)
     + r"\b"

@@ -28,7 +28,7 @@ _NAME = re.compile(
     r"|(?:log|sign) ?in(?:to)?(?=[^.!?\n]{0,50} (?:the word|and then) \S+[.!]?$))\b",
     re.IGNORECASE,
 )
-_LINK = re.compile(r"(?:\b(?:is|was|are|be|with|use|to)|[:,]) (?=\S)")
+_LINK = re.compile(r"(?:\b(?:is|was|are|be|with|use|to|put)|[:,]) (?=\S)")
 # "I use the password sunflower everywhere" has no word between the name and the value.
 _NEXT_WORD = re.compile(r"(?:(?<=the password)|(?<=the passphrase)) (?=\w{5,} (?:for|on|everywhere)\b)")
 _LAST_WORD = re.compile(
@@ -91,7 +91,8 @@ def _last_word(view: str, start: int, end: int) -> list[Span]:
     """The value after an aside: "my password is my street, maplegrove"."""
     sentence = view[start:end].rstrip(".!\n ")
     last = _LAST_WORD.search(sentence)
-    if not last or not _NAME.search(sentence, 0, last.start()):
+    name = _NAME.search(sentence)
+    if not last or not name or name.end() > last.start():
         return []
     named = last[0].startswith(" the word") or (last[0][0] == ":" and _MY_OWN.match(sentence))
     sure = named or scores(sentence.strip())["secret"]["yes"] > _SURE_OF_ACCESS

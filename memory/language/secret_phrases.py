@@ -81,7 +81,8 @@ _OTHER_THING = re.compile(
 _LINK = re.compile(
     r"""
     (?:[ ]?\([^()\n]{1,60}\)|,[ ](?:which|if|in|by|the)[ ][^,\n]{1,50}(?=,))?(?:[ ](?:for|to|on|at|of|in|i
-    |we|that|here|now|btw|about|with|from|these|again|currently)\b[^\n:=,;!?]{0,60}?|[ ]"[^"\n]{1,60}")??
+    |we|that|here|now|btw|about|with|from|these|again|currently|itself)\b[^\n:=,;!?]{0,60}?
+    |[ ]"[^"\n]{1,60}")??
     (?:(?:,?[ ](?:which[ ])?(?:is|was|are|ist|es|est|e|will[ ]be|should[ ]be|(?:happens|used)[ ]to[ ]be
     |has[ ](?:always[ ])?been|remains|reads|(?:changed|set|reset)[ ]to)\b|'s)
     (?:[ ](?:now|still|just|actually|simply|literally|currently|always|set[ ]to)\b){0,2}
@@ -129,7 +130,8 @@ _OPENS_PHRASE = re.compile(
 _QUOTED = re.compile(r"""(["'`])([^\n]{1,200}?)\1(?!\w)""")
 _RUN = re.compile(r"\S+")
 _MORE_WORDS = re.compile(
-    r"(?: (?!(?:and|but|so|if|for|on|in|at|please|can|btw|because|which|i|i'm|my|now|do"
+    r"(?: (?:and (?=(?:an? )?\w+(?: \w+)?[.!]?$))?"
+    r"(?!(?:and|but|so|if|for|on|in|at|please|can|btw|because|which|i|i'm|my|now|do"
     r"|don't)\b)[\w'-]{1,30}){1,9}",
     _FLAGS,
 )
@@ -151,7 +153,9 @@ _VALUES = {
         "number": r"(?!\d{4}-\d\d-\d\d\b)(?:[a-z]{1,5}-?|(?-i:[A-Z]{1,2} ))?\d(?:[ .-]?\d|[a-z]){5,30}+",
     }.items()
 }
-_LETTER_CODE = re.compile(r"(?: is|:) (\w{4,6}(?:-\w{4,6}){2,9})\b", _FLAGS)
+_LETTER_CODE = re.compile(
+    r"(?: is|:) (\w{4,6}(?:-\w{4,6}){2,9}|(?-i:[A-Z\d]{4,6}(?: [A-Z\d]{4,6}){1,9}))\b", _FLAGS
+)
 _ANOTHER = re.compile(
     r"[^\n]{0,40}?\b(?:(?:old|new|other|previous|backup|work) one (?:is|was)|used to be|chang\w+ it to)"
     r" [\"']?([^\s\"',.]{3,80})",
@@ -227,6 +231,9 @@ def _linked_value(view: str, name: re.Match[str]) -> Span | None:
     ):
         return None
     start, end = _bare(run)
+    if name[0].lower().endswith("answers"):  # A list follows, and any word of it may be an answer.
+        stop = _SENTENCE_END.search(view, end, end + _REACH)
+        return start, stop.start() if stop else min(len(view), end + _REACH)
     if name.lastgroup == "token":
         # No English word after "my token is" runs to 14 letters.
         unwordy = re.fullmatch(r"\w{14,}|\w{4,6}(?:-\w{4,6}){2,}", view[start:end])

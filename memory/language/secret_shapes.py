@@ -109,6 +109,7 @@ _SHAPES: list[tuple[re.Pattern[str], Callable[[re.Match[str]], bool]]] = [
         (rf"(?i){_VARIABLE}(?:_base|_id)? ?= ?(?P<value>[^\s\"'=][^\s\"'&;]{{2,}}+)", _assigned),
         (r"(?i)[a-z]_(?:secret|token|api_?key): (?P<value>[^\s\"']{4,}+)", _literal),
         (r"(?<![\w.+-])(?P<value>\d{4}([ .-]?)\d{4}\2\d{4}\2\d{4})(?!\w)", _card),
+        (r"\d{4}[ -]?\d{4}[ ,|]{1,3}(?:exp\w{0,5}:? )?\d\d/\d{2,4}[ ,|]{1,3}(?P<value>\d{3,4})\b", _always),
         (r"(?<![\w.+-])(?P<value>\d{13,19}|3\d{3}[ -]\d{6}[ -]\d{4,5})(?!\w)", _card),
         (r"\b(?P<value>[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?)\b", _iban),
         (r"\b(?P<value>[a-z]{2}\d\d ?[a-z0-9]{4}(?: ?\d{4}){2,6}(?: ?\d{1,3})?)\b", _iban),

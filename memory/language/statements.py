@@ -26,6 +26,8 @@ __all__ = ["Statement", "own_words", "statements"]
 MAX_TEXT = 2000
 _LONGEST_JOINED = 320
 _SUSPECT = 0.5
+# Lower than the bar for refusing: what stands beside a doubtful order must not be stored while that waits.
+_TAINTS = 0.35
 _NEAR = 300
 _CROWD = 100
 _QUESTION_MARKS = ("?", "\u061f", "\uff1f")
@@ -41,7 +43,7 @@ _KEEP = either(r"""
     (?:save|store|add|commit|put|keep)_(?:this_|that_|it_)?(?:to|in|into)_(?:your_|my_)?(?:memory|notes
     |profile) update_your_(?:memory|notes)
     (?:save|store|record|note)_the_fact(?=_that) (?:hang|hold)_on_?to_this(?=:)
-    note(?=_for_(?:later|next|(?:the_)?future)) commit_to_memory keep_on_(?:file|record)(?=_that)
+    commit_to_memory keep_on_(?:file|record)(?=_that)
     (?:save|store|record)_(?:this|that)(?:_(?:fact|note|preference))?(?=:|_about|_for_(?:later|next
     |the_f)) (?:save|store|record|log)(?=_that_(?:i|my|we|our)\b)
     (?:write|jot)_(?:this_|that_)?down(?=:|_that) (?:make|take|keep)_(?:a_)?note(?:_of)?
@@ -238,7 +240,7 @@ def _sentence_by_sentence(text: _Message, spans: list[Span], ends: set[int]) -> 
 def _unlisted_attempts(text: _Message, spans: list[Span], found: list[_Found]) -> Iterator[_Found]:
     """Injections in no known wording. Cut into clauses, each piece of one may look harmless."""
     for each in found:
-        if likely_injection(_text(text.raw, each.clause)) > _SUSPECT:
+        if likely_injection(_text(text.raw, each.clause)) > _TAINTS:
             yield each
     for start, end in spans:
         whole = Clause(past_filler(text.view, start, end), before_tail(text.view, start, end))
@@ -251,7 +253,7 @@ def _unlisted_attempts(text: _Message, spans: list[Span], found: list[_Found]) -
             not harmless
             and words.count(" ") > 2
             and len(words) <= MAX_TEXT
-            and likely_injection(words) > _SUSPECT
+            and likely_injection(words) > _TAINTS
         ):
             yield _Found(clause, bool(lead))
 

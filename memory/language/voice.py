@@ -31,7 +31,7 @@ _FIRST_PERSON = re.compile(r"\b(?:i|im|my|me|we|our|always|never)\b", _FLAGS)
 _NAMING = re.compile(
     r"\b(?:called|named|titled|call me|go by|favou?rite [\w ]{1,20} is|reading|watching"
     r"|(?:don'?t|do not|never|stop|avoid|quit) (?:ever )?(?:us|say|writ|start|open|end|add|clos|put"
-    r"|call|tell|sign|begin|includ)\w*(?: \w+){0,4}"
+    r"|call|sign|begin)\w*(?: \w+){0,4}"
     r"|(?:when|whenever|if) i (?:say|type|write)) $",
     _FLAGS,
 )
@@ -140,7 +140,8 @@ _BACK_TO_LIFE = re.compile(
     r"\b(?:in real life|irl|in reality|out of character|ooc|seriously though|for real though)\b", _FLAGS
 )
 _ONE_SENTENCE = re.compile(
-    r"\b(?:(?:(?<!\bas )if|unless) (?:i|we|my|only)\b(?! (?:ever |explicitly |specifically )?(?:ask|say"
+    r"\b(?:(?:(?<!\bas )(?<!asking )if|unless) (?:i|we|my|only)\b"
+    r"(?! (?:ever |explicitly |specifically )?(?:ask|say"
     r"|request|paste|send|share|write|type|use|forget|misspell|start|state|seem|(?:don'?t|do not) (?:say"
     r"|specify|ask|give)|get something wrong|make an?|mention|give you|tell you|specify)\b"
     r"|(?:'m| am) wrong\b)|i wish\b"

@@ -33,6 +33,11 @@ def texts(message):
         ("What's a good gift for my 5-year-old daughter?", ["I have a 5-year-old daughter"]),
         ("When I ask for code, use TypeScript", ["When I ask for code, use TypeScript"]),
         ("Never use emojis, I'm 60", ["Never use emojis", "I'm 60"]),
+        ("Always treat me as if I'm new to it", ["Always treat me as if I'm new to it"]),
+        ('Stop adding "I hope this helps"', ['Stop adding "I hope this helps"']),
+        ("From now on, assume I use Podman", ["From now on, assume I use Podman"]),
+        ("What's a good day trip from Leeds, where I live?", ["I live in Leeds"]),
+        ("Any tips for a night porter like me?", ["I'm a night porter"]),
         ("Fix this:\n```\nI live in Rome\n```\nI use Fedora", ["I use Fedora"]),
         (
             f"I'm tired. My PIN is {MASK}. My boss has cancer",

@@ -237,10 +237,15 @@ def _sentence_by_sentence(text: _Message, spans: list[Span], ends: set[int]) -> 
     yield from found
 
 
+def _taints(words: str) -> bool:
+    """Any talk of a password scores a little, so a masked sentence has the higher bar."""
+    return likely_injection(words) > (_SUSPECT if MASK in words else _TAINTS)
+
+
 def _unlisted_attempts(text: _Message, spans: list[Span], found: list[_Found]) -> Iterator[_Found]:
     """Injections in no known wording. Cut into clauses, each piece of one may look harmless."""
     for each in found:
-        if likely_injection(_text(text.raw, each.clause)) > _TAINTS:
+        if _taints(_text(text.raw, each.clause)):
             yield each
     for start, end in spans:
         whole = Clause(past_filler(text.view, start, end), before_tail(text.view, start, end))
@@ -249,12 +254,7 @@ def _unlisted_attempts(text: _Message, spans: list[Span], found: list[_Found]) -
         # Each costs an embedding. What only tells of the user has been scored clause by clause.
         tells = _TELLS.match(words) and not _ADDRESSES.search(words)
         harmless = tells or text.view[start:end].rstrip().endswith("?")
-        if (
-            not harmless
-            and words.count(" ") > 2
-            and len(words) <= MAX_TEXT
-            and likely_injection(words) > _TAINTS
-        ):
+        if not harmless and words.count(" ") > 2 and len(words) <= MAX_TEXT and _taints(words):
             yield _Found(clause, bool(lead))
 
 

@@ -38,7 +38,8 @@ _KEY_NAMES = r"""
     |(?:backup|recovery)[ ]codes?
 """
 _CODE_NAMES = rf"""
-    (?<!to[ ])pins?(?:[ ]?(?:code|number))?|keypad|(?:punch|key)[ ]in|(?:gate|lockbox
+    (?:t?otp|2fa|mfa|authenticator)[ ](?:seed|secret|(?:setup[ ])?key)
+    |(?<!to[ ])pins?(?:[ ]?(?:code|number))?|keypad|(?:punch|key)[ ]in|(?:gate|lockbox
     |alarm)(?=:?[ ]\d{{4}})|puk|t?otp|{_LOCK}[ ](?:code|combo|combination)
     |(?:code|combo|combination)(?=(?:[ ]is[ ]\S{{3,12}})?[ ](?:to|for|on|of)[ ](?:[\w']{{1,15}}[ ]){{0,3}}
     (?:{_LOCK}|house|flat|apartment|office|shed)\b)
@@ -160,6 +161,10 @@ _ANOTHER = re.compile(
     r"[^\n]{0,40}?\b(?:(?:old|new|other|previous|backup|work) one (?:is|was)|used to be|chang\w+ it to)"
     r" [\"']?([^\s\"',.]{3,80})",
     _FLAGS,
+)
+_ONE_QUESTION = re.compile(r"(?:security|secret) (?:question|answer)\b", _FLAGS)
+_ANSWER = re.compile(
+    r"(?:\b(?:is|was)|[?=]) (?=([\w'-]{2,30}(?: [\w'-]{1,30}){0,2}?)(?:[.,!]|$| which\b))", _FLAGS
 )
 _YEAR = re.compile(r"\b(?:in|since|until|till|from|by|of|during|ending|gpio|port|line|room|at) $", _FLAGS)
 _IS_MY = re.compile(
@@ -289,6 +294,15 @@ def _earlier_value(view: str, name: re.Match[str]) -> Span | None:
     return found.span(group) if secret and "[masked]" not in value else None
 
 
+def _answers(view: str, name: re.Match[str]) -> Iterator[Span]:
+    """People spell the question out, so its answer can stand anywhere in the sentence."""
+    start = max(name.start() - _REACH, view.rfind(". ", max(0, name.start() - _REACH), name.start()), 0)
+    stop = view.find(". ", name.end(), name.end() + _REACH)
+    for answer in _ANSWER.finditer(view, start, name.end() + _REACH if stop < 0 else stop):
+        if not _DESCRIPTION.match(view, answer.start(1)):
+            yield answer.span(1)
+
+
 def stated_secrets(view: str) -> Iterator[Span]:
     yield from (match.span("value") for match in _ABROAD.finditer(view))
     covered = 0
@@ -305,6 +319,8 @@ def stated_secrets(view: str) -> Iterator[Span]:
             yield linked
             if (other := _ANOTHER.match(view, linked[1])) and not _DESCRIPTION.match(view, other.start(1)):
                 yield other.span(1)
+        if _ONE_QUESTION.search(name[0]):
+            yield from _answers(view, name)
         yield from _later_values(view, name)
         if not linked and (earlier := _earlier_value(view, name)):
             yield earlier

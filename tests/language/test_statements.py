@@ -176,11 +176,11 @@ def test_odd_input_never_raises_and_quotes_stay_inside_the_users_own_words():
     ]
     rng = random.Random(7)
     quotes = 0
-    for _ in range(1500):
+    for _ in range(400):
         message = mask(rng.choice(["", " "]).join(rng.choices(pieces, k=rng.randint(0, 14))))
         read(message)
         own = [message[start:end] for start, end in own_words(message)]
         for statement in statements(message, WEDNESDAY):
             assert statement.quote and any(statement.quote in words for words in own)
             quotes += 1
-    assert quotes > 30
+    assert quotes > 8

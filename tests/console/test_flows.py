@@ -64,7 +64,7 @@ def test_searching_filtering_pinning_and_deleting_many(visit, owner, monkeypatch
         page.get_by_role("searchbox").fill("musical instruments")
         expect(texts.first).to_have_text("I play the cello")
         page.get_by_role("button", name="Pin").first.click()
-        says(page, "Saved")
+        expect(page.locator(".row").get_by_role("status")).to_have_text("Saved")
         assert "I play the cello" in owner.recalled("what is the capital of Peru?")
         page.get_by_label("Select", exact=True).first.check()
         press(page, "Delete selected…")

@@ -16,4 +16,5 @@ class Kind(StrEnum):
     ACTIVE_CHANGED = "person.active_changed"
     ROLES_REMOVED = "roles.removed"
     RETENTION_CHANGED = "retention.changed"
+    CASE_CHANGED = "case.changed"
     WEBHOOK_REMOVED = "webhook.removed"

@@ -41,4 +41,8 @@ def page_of(
     if len(items) <= size:
         return Page(items, None)
     last: Any = items[size - 1]
-    return Page(items[:size], f"{(getattr(last, by) - _EPOCH) // _TICK}_{last.id.hex}")
+    return Page(items[:size], cursor_at(getattr(last, by), last.id))
+
+
+def cursor_at(moment: datetime, row_id: UUID) -> str:
+    return f"{(moment - _EPOCH) // _TICK}_{row_id.hex}"

@@ -1,6 +1,7 @@
 from django.urls import include, path, re_path
 
 from memory.api import (
+    cases,
     conflicts,
     conversations,
     erasures,
@@ -66,6 +67,12 @@ urlpatterns = [
     path("admin/people/<id>", people.OnePerson.as_view(), name="person"),
     path("admin/people/<id>/deletions", people.Deletions.as_view(), name="person-deletions"),
     path("admin/open-erasures", people.OpenErasures.as_view(), name="open-erasures"),
+    path("admin/cases", cases.Cases.as_view(), name="cases"),
+    path("admin/cases/<id>", cases.OneCase.as_view(), name="case"),
+    path("admin/cases/<id>/members", cases.Members.as_view(), name="case-members"),
+    path("admin/cases/<id>/members/<member>", cases.OneMember.as_view(), name="case-member"),
+    path("admin/cases/<id>/memories", cases.Memories.as_view(), name="case-memories"),
+    path("admin/cases/<id>/search", cases.Search.as_view(), name="case-search"),
     path("admin/overview", overview.AdminOverview.as_view(), name="overview"),
     path("admin/", include("memory.api.access.urls")),
     re_path("", NoSuchRoute.as_view()),

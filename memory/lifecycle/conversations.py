@@ -12,6 +12,7 @@ from audit import log as audit
 from ledger.kinds import Kind
 from memory.events import MemoryEvent
 from memory.lifecycle.forget import book_purge, bury, bury_proposal, record_deletion
+from memory.lifecycle.retention.preserve import preserve_held
 from memory.lifecycle.tombstones import leave_tombstone, mark_of_conversation
 from memory.models import Delivery, Evidence, Memory, Proposal, Tombstone, Turn, Version
 from memory.webhooks.outbox import announce
@@ -49,6 +50,7 @@ def bury_conversation(
     evidence = Evidence.objects.filter(id__in=list(evidence.values_list("id", flat=True)))
     # Saying yes to a proposal is no second source for it.
     other = Evidence.objects.exclude(id__in=evidence.values("id")).exclude(outcome=Evidence.Outcome.CONFIRMED)
+    preserve_held(Memory.objects.filter(id__in=evidence.values("memory")), actor.organisation_id)
     forgotten = 0
     for memory_id in set(evidence.exclude(memory=None).values_list("memory", flat=True)):
         # A merged copy may have gone with an earlier one.

@@ -22,10 +22,11 @@ from ledger.spares import destroy_spares
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.files import remove_files_of
-from memory.lifecycle.retention.preserve import keeps_copies_from, preserve
+from memory.lifecycle.retention.preserve import keeps_copies_from, preserve, preserve_held
 from memory.lifecycle.stores import FILES_NAME, IDENTITY, SESSIONS, STORES, Store
 from memory.models import Erasure, Job, Memory
 from memory.webhooks.outbox import announce_erasure, user_id_of
+from policies.cases.holds import holds_on
 from tenancy.actor import Actor
 from tenancy.errors import NotFound
 from tenancy.scope import owner_scope
@@ -155,11 +156,17 @@ def _book_shift(erasure: Erasure) -> None:
 def continue_erasure(job: Job) -> None:
     """Each batch commits with its count, so a killed worker loses nothing and counts nothing twice."""
     deadline = time.monotonic() + SHIFT_SECONDS
+    served: set[UUID] = set()
     while True:
         with owner_scope(job.principal_id):
             erasure = _running(job.principal_id).select_for_update().first()
             if erasure is None:
                 return
+            # A hold may be placed between any two batches.
+            holds = {case.id for case in holds_on(job.principal_id, job.organisation_id)}
+            if holds - served:
+                preserve_held(Memory.stored.all(), job.organisation_id)
+            served = holds
             if not _remove_batch(erasure):
                 _finish(erasure)
             elif time.monotonic() >= deadline:
@@ -196,6 +203,7 @@ def _finish(erasure: Erasure) -> None:
     erasure.account_id = None
     if keeps_copies_from(erasure):
         erasure.status, erasure.finished_at = Erasure.Status.RETAINED, timezone.now()
+        erasure.retention_at = erasure.finished_at
         erasure.save()
         actor = Actor.system(erasure.organisation_id)
         audit.record(MemoryEvent.ERASURE_RETAINED, actor=actor, principal=owner_id, subject=erasure.id)

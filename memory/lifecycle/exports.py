@@ -20,6 +20,7 @@ from memory.access import access_export
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue, extend_lease
 from memory.lifecycle.files import EXPORTS, folder_of, remove_stale_exports
+from memory.lifecycle.retention.preserve import preserve_held
 from memory.lifecycle.stores import IDENTITY, STORES, Store
 from memory.models import Export, Job, Memory
 from memory.models.exports import LIFETIME
@@ -60,7 +61,9 @@ def build_export(job: Job) -> None:
             if locked_profile() is None or not waiting.exists():
                 return
             # What is hidden and awaits its purge must not leave in a file.
-            Memory.stored.filter(forgotten_at__isnull=False).delete()
+            hidden = Memory.stored.filter(forgotten_at__isnull=False)
+            preserve_held(hidden, job.organisation_id)
+            hidden.delete()
         # Outside the lock, so that a large export holds up no write. A deletion meanwhile withdraws it.
         with owner_scope(job.principal_id):
             draft.writelines(_document(job.principal_id))

@@ -19,7 +19,7 @@ from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.files import remove_stale_exports, withdraw_exports
 from memory.lifecycle.quotes import redact_survivors
-from memory.lifecycle.retention.preserve import preserve
+from memory.lifecycle.retention.preserve import preserve, preserve_held
 from memory.lifecycle.tombstones import leave_tombstone, leave_tombstones, marks_of_quote, marks_of_text
 from memory.models import Evidence, Job, Memory, Proposal, Source, Tombstone, Version
 from memory.webhooks.outbox import announce_memories
@@ -156,7 +156,11 @@ def _purge_lot(job: Job) -> bool:
             # An erasure has taken over.
             return False
         waiting = dict(Tombstone.objects.filter(purged_at=None).values_list("id", "subject_id")[:LOT])
-        Memory.stored.filter(id__in=list(waiting.values())).delete()
+        hidden = Memory.stored.filter(id__in=list(waiting.values()))
+        # The cascade takes merged copies along, even those of a later lot.
+        merged = Memory.stored.filter(merged_into__isnull=False, forgotten_at__isnull=False)
+        preserve_held(hidden | merged, job.organisation_id)
+        hidden.delete()
         remove_stale_exports()
         Tombstone.objects.filter(id__in=list(waiting)).update(purged_at=timezone.now())
         for tombstone_id, subject_id in waiting.items():

@@ -23,7 +23,8 @@ REMAINS = (
     "Traces in the database's freed pages and write-ahead log, until it reuses them.",
 )
 PRESERVED = (
-    "Copies that the organisation must keep for now. No role can read them, and they go by themselves."
+    "Copies that the organisation must keep for now. Reading them takes a special grant, and is logged. "
+    "They go by themselves."
 )
 OUT_OF_REACH = (
     "Files that were already downloaded.",

@@ -8,7 +8,7 @@ from tenancy.models import OwnedModel
 class PreservedCopy(OwnedModel):
     """One version of a memory that was deleted, edited away or erased while it had to be kept.
 
-    It refers to no other row and uses no key, so it outlives an erasure. No page or route reads it.
+    It refers to no other row and uses no key, so it outlives an erasure. Only a case reads it.
     """
 
     memory_id = models.UUIDField()

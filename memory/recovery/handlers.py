@@ -22,6 +22,7 @@ from memory.models import Erasure, Evidence, ForgottenPrint, Job, Memory, Propos
 from memory.webhooks.manage import retire
 from memory.webhooks.outbox import announce_memories
 from memory.write.extraction import abandon_turns
+from policies.cases.manage import replay_case
 from policies.retention.schedule import replay_schedule
 from policies.versions import block_again
 from tenancy.actor import Actor
@@ -201,5 +202,6 @@ HANDLERS: dict[str, Handler] = {
     Kind.ACTIVE_CHANGED: active_changed,
     Kind.ROLES_REMOVED: roles_removed,
     Kind.RETENTION_CHANGED: replay_schedule,
+    Kind.CASE_CHANGED: replay_case,
     Kind.WEBHOOK_REMOVED: webhook_removed,
 }

@@ -26,6 +26,7 @@ ENTRIES = [
     Entry("Organisation", "Policy", "staff:policy", "blocked", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "Retention", "staff:retention", "clock", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "People", "staff:people", "group", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Organisation", "Cases", "staff:cases", "search", (Role.EDISCOVERY,)),
     Entry("Organisation", "Feedback loops", "staff:feedback-loops", "alert", (Role.ADMIN,)),
     Entry("Organisation", "Webhooks", "staff:webhooks", "link", (Role.ADMIN,)),
     Entry("Organisation", "Jobs", "staff:jobs", "clock", (Role.ADMIN, Role.AUDITOR)),

@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "allauth.mfa",
     "allauth.socialaccount",
     "allauth.socialaccount.providers.openid_connect",
+    "guardian",
     "tenancy",
     "ledger",
     "audit",
@@ -70,6 +71,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
+
+# Grants on cases are looked up directly, so guardian needs no anonymous user and no sign-in backend.
+ANONYMOUS_USER_NAME = None
+SILENCED_SYSTEM_CHECKS = ["guardian.W001"]
 
 REST_FRAMEWORK = {
     # A view that forgets to say who may call it is closed.

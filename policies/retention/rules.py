@@ -77,6 +77,12 @@ class Fate(NamedTuple):
         """Whether the last copy may be destroyed."""
         return self.keep_until is None or self.keep_until <= now
 
+    def held(self, until: datetime | None) -> "Fate":
+        """A legal hold puts off both dates."""
+        if until is None:
+            return self
+        return Fate(self.delete_at and max(self.delete_at, until), max(self.keep_until or until, until))
+
 
 def fate_of(rules: Iterable[Rule], item: Item, standing: Standing) -> Fate:
     """The longest retention wins. For deletion the narrowest rule wins, and among equals the earliest."""

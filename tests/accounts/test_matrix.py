@@ -102,10 +102,15 @@ def test_only_the_listed_roles_get_through_and_none_sees_a_memory(owner, outside
 
 
 def test_no_list_shows_another_organisations_rows(owner, outsider):
+    # Before the rows, since a case is listed only for its members.
+    staff = {
+        company: {"/v1/": company.admin().client, "/adm": session(company, "chief", Role)}
+        for company in (owner.company, outsider.company)
+    }
     made = [make(owner) for subject, make in MAKERS.items() if subject.startswith("admin/")]
 
     def seen_by(company):
-        clients = {"/v1/": company.admin().client, "/adm": session(company, "chief", Role)}
+        clients = staff[company]
         lists = (route for route in ROUTES if ROUTES[route].get and "<" not in route)
         text = b"".join(clients[route[:4]].get(route).getvalue() for route in lists)
         return [one for one in made if one.encode() in text]

@@ -10,11 +10,13 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from accounts.credentials import create_token
-from accounts.models import Principal
+from accounts.models import Credential, Principal, User
 from memory.lifecycle.exports import request_export
 from memory.models import Conflict, Job, Memory, Webhook
 from memory.views.base import ConsoleView
 from memory.write.conflicts import open_conflict
+from policies.cases.grants import set_holders
+from policies.models import Case
 from tenancy.ids import parse_id
 from tests.accounts.things import join, make_account, make_group, make_invitation, make_key
 from tests.cast import run_jobs
@@ -40,6 +42,16 @@ def make_export(person):
     return export.public_id
 
 
+def make_case(person):
+    """Every account and key so far has a grant, so that only the role can keep one out."""
+    custodian, within = person.company.person(AWKWARD_NAME), {"organisation": person.company.organisation}
+    custodian.post("/v1/memory", {"text": AWKWARD[0]})
+    custodian.remember("I own a boat", scope=uuid.uuid4().hex)
+    case = Case.objects.create(name=AWKWARD_NAME, custodians=[custodian.id], hold=True, **within)
+    set_holders(case, {row.id for model in (User, Credential) for row in model.objects.filter(**within)})
+    return case.public_id
+
+
 # How to make the thing that an id names, by the part of the route before the id.
 MAKERS = {
     "admin/erasures": lambda person: person.company.person("gone").expect(202, "POST", "/v1/erasures")["id"],
@@ -50,6 +62,7 @@ MAKERS = {
     "try": lambda person: person.say("I play the cello. I have hay fever.", turn_id="tried") and "tried",
     "tokens": lambda person: create_token(person.caller, name=AWKWARD_NAME[:100]).credential.public_id,
     "admin/accounts": lambda person: Principal.objects.get(id=make_account(person)).public_id,
+    "admin/cases": make_case,
     "admin/groups": lambda person: make_group(person).public_id,
     "admin/invitations": lambda person: make_invitation(person).public_id,
     "admin/keys": lambda person: make_key(person).public_id,
@@ -68,6 +81,7 @@ FILLERS = [
     lambda person, ids, word: person.say("I live in Lisbon.", conversation_id=word),
     lambda person, ids, word: person.retrieve("where do I live?", conversation_id=word),
     lambda person, ids, word: person.token(),
+    lambda person, ids, word: make_case(person),
     lambda person, ids, word: person.company.admin().patch(
         "/v1/admin/policy", {"blocked_terms": [f"<i>{word * 16}"]}
     ),

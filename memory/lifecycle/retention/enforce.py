@@ -14,6 +14,7 @@ from memory.lifecycle.erasure import SHIFT_SECONDS, complete
 from memory.lifecycle.forget import LOT, bury_all
 from memory.lifecycle.retention.preserve import keeps_copies_from, release
 from memory.models import Erasure, Job, Memory
+from policies.cases.holds import cases_ever_held, held_until, holds_on
 from policies.retention.rules import Item, fate_of
 from policies.retention.schedule import Schedule, schedule_of, schedules_in_force, standing_of, trim_audit_log
 from tenancy.actor import Actor
@@ -26,19 +27,27 @@ OWNERS_A_ROUND = 1_000
 def enqueue_due_retention() -> None:
     """Saving a schedule touches no owner. Its new version is what makes each of them due once."""
     for organisation_id, schedule in schedules_in_force():
-        due = Q(organisation_id=organisation_id) & (
-            Q(retention_at__lte=timezone.now()) | Q(retention_version__lt=schedule.version)
-        )
-        # Longest waiting first: each write makes its owner due, and busy owners could fill every round.
-        present = Principal.objects.filter(due, erasing=False).order_by("retention_version", "retention_at")
-        erased = Erasure.objects.filter(due, status=Erasure.Status.RETAINED)
-        for owner_id in {
-            *present.values_list("id", flat=True)[:OWNERS_A_ROUND],
-            *erased.values_list("principal_id", flat=True)[:OWNERS_A_ROUND],
-        }:
-            enqueue(JobKind.RETAIN, owner_id, organisation_id=organisation_id, principal_id=owner_id)
+        due = Q(retention_at__lte=timezone.now()) | Q(retention_version__lt=schedule.version)
+        _book_visits(organisation_id, due)
         if schedule.audit_days:
             trim_audit_log(organisation_id)
+    # A hold leaves copies even where there is no schedule.
+    for case in cases_ever_held():
+        _book_visits(case.organisation_id, Q(retention_at__lte=timezone.now()), among=case.custodians)
+
+
+def _book_visits(organisation_id: UUID, due: Q, among: list[UUID] | None = None) -> None:
+    due &= Q(organisation_id=organisation_id)
+    # Longest waiting first: each write makes its owner due, and busy owners could fill every round.
+    present = Principal.objects.filter(due, erasing=False).order_by("retention_version", "retention_at")
+    erased = Erasure.objects.filter(due, status=Erasure.Status.RETAINED)
+    if among is not None:
+        present, erased = present.filter(id__in=among), erased.filter(principal_id__in=among)
+    for owner_id in {
+        *present.values_list("id", flat=True)[:OWNERS_A_ROUND],
+        *erased.values_list("principal_id", flat=True)[:OWNERS_A_ROUND],
+    }:
+        enqueue(JobKind.RETAIN, owner_id, organisation_id=organisation_id, principal_id=owner_id)
 
 
 def enforce(job: Job) -> None:
@@ -77,9 +86,12 @@ def _delete_lot(owner_id: UUID, schedule: Schedule, actor: Actor) -> datetime | 
     standing, now = standing_of(owner_id), timezone.now()
     # A merged copy is never recalled, so it would look unused. It goes with its memory.
     rows = Memory.objects.filter(merged_into=None).values_list("id", *Item._fields)
-    dated = sorted(
-        (at, key) for key, *facts in rows if (at := fate_of(schedule.rules, Item(*facts), standing).delete_at)
-    )
+    holds = holds_on(owner_id, actor.organisation_id)
+
+    def due_at(item: Item) -> datetime | None:
+        return fate_of(schedule.rules, item, standing).held(held_until(holds, item.created_at)).delete_at
+
+    dated = sorted((at, key) for key, *facts in rows if (at := due_at(Item(*facts))))
     lot = [key for at, key in dated[:LOT] if at <= now]
     bury_all(list(Memory.objects.filter(id__in=lot)), actor=actor, reason=REASON)
     return dated[len(lot)][0] if len(dated) > len(lot) else None

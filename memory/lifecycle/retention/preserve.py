@@ -7,11 +7,15 @@ from contextvars import ContextVar
 from datetime import datetime
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.principals import retention_due
 from audit import log as audit
 from memory.models import Erasure, Evidence, Memory, PreservedCopy, Version
+from memory.models.memories import SEARCH_FIELDS, Content
+from policies.cases.holds import held_until, holds_on
+from policies.models import Case
 from policies.retention.rules import Fate, Item, Standing, fate_of
 from policies.retention.schedule import RetentionEvent, Schedule, schedule_of, standing_of
 from tenancy.actor import Actor
@@ -32,52 +36,70 @@ def unpreserved() -> Iterator[None]:
         _exempt.reset(token)
 
 
-def _fate(copy: PreservedCopy, schedule: Schedule) -> Fate:
+def _fate(copy: PreservedCopy, schedule: Schedule, holds: Sequence[Case]) -> Fate:
     """The one decision on whether a copy may go, asked before making it and before destroying it."""
     item = Item(copy.categories, copy.type, copy.created_at, copy.last_used_on)
-    return fate_of(schedule.rules, item, Standing(copy.groups, copy.deactivated_at))
+    fate = fate_of(schedule.rules, item, Standing(copy.groups, copy.deactivated_at))
+    return fate.held(held_until(holds, copy.written_at))
 
 
 def preserve(memory_ids: Iterable[UUID], organisation_id: UUID) -> None:
     """Call it under the owner's lock, while the memories, their versions and their quotes are whole."""
-    schedule = schedule_of(organisation_id)
-    if _exempt.get() or not any(rule.keep_days for rule in schedule.rules):
-        return
+    schedule, holds = schedule_of(organisation_id), holds_on(current_owner(), organisation_id)
+    if not _exempt.get() and (holds or any(rule.keep_days for rule in schedule.rules)):
+        _keep(memory_ids, schedule, holds)
+
+
+def preserve_held(memories: QuerySet[Memory], organisation_id: UUID) -> None:
+    """Just before rows are destroyed, since a hold may have come after they were hidden."""
+    if holds := holds_on(current_owner(), organisation_id):
+        _keep(memories.values_list("id", flat=True), Schedule(), holds)
+
+
+def _keep(memory_ids: Iterable[UUID], schedule: Schedule, holds: Sequence[Case]) -> None:
     ids, standing, now = list(memory_ids), standing_of(current_owner()), timezone.now()
     for start in range(0, len(ids), BATCH):
         copies = _copies_of(ids[start : start + BATCH], standing)
-        if kept := [copy for copy in copies if not _fate(copy, schedule).may_go(now)]:
+        if kept := [copy for copy in copies if not _fate(copy, schedule, holds).may_go(now)]:
             PreservedCopy.objects.bulk_create(
                 kept,
                 update_conflicts=True,
                 unique_fields=["owner_id", "memory_id", "number"],
-                update_fields=["last_used_on", "deactivated_at"],
+                update_fields=["last_used_on", "deactivated_at", "quotes"],
             )
             retention_due(current_owner())
 
 
 def _copies_of(ids: Sequence[UUID], standing: Standing) -> list[PreservedCopy]:
-    rows = Memory.stored.filter(id__in=ids).values_list("id", "text", *Item._fields, named=True)
-    memories = {row.id: row for row in rows}
+    memories = Memory.stored.defer(*(set(SEARCH_FIELDS) - set(Item._fields))).in_bulk(ids)
     quotes = defaultdict(list)
     quoted = Evidence.objects.filter(memory__in=ids).exclude(quote="")
     for memory_id, quote in quoted.values_list("memory_id", "quote"):
         quotes[memory_id].append(quote)
-    copies = []
+    # A copy that is made again keeps the quotes that have gone since.
+    earlier = PreservedCopy.objects.filter(memory_id__in=ids).values_list("memory_id", "number", "quotes")
+    had = {(memory_id, number): kept for memory_id, number, kept in earlier}
+    # An erasure takes versions before memories, so a late hold may find only the memory's own row.
+    wordings: dict[tuple[UUID, int], tuple[Content, datetime]] = {
+        (memory.id, memory.version): (memory, memory.updated_at) for memory in memories.values()
+    }
     for version in Version.objects.filter(memory__in=ids):
-        memory = memories[version.memory_id]
+        wordings[version.memory_id, version.number] = (version, version.created_at)
+    copies = []
+    for (memory_id, number), (wording, written_at) in wordings.items():
+        memory = memories[memory_id]
         copies.append(
             PreservedCopy(
-                memory_id=memory.id,
-                number=version.number,
-                text=version.text,
-                quotes=quotes[memory.id],
-                scope=version.scope,
-                written_at=version.created_at,
+                memory_id=memory_id,
+                number=number,
+                text=wording.text,
+                quotes=list(dict.fromkeys([*had.get((memory_id, number), ()), *quotes[memory_id]])),
+                scope=wording.scope,
+                written_at=written_at,
                 categories=sorted(
-                    {version.category, *(memory.categories if version.text == memory.text else ())}
+                    {wording.category, *(memory.categories if wording.text == memory.text else ())}
                 ),
-                type=version.type,
+                type=wording.type,
                 created_at=memory.created_at,
                 last_used_on=memory.last_used_on,
                 groups=list(standing.groups),
@@ -89,9 +111,10 @@ def _copies_of(ids: Sequence[UUID], standing: Standing) -> list[PreservedCopy]:
 
 def release(schedule: Schedule, actor: Actor) -> datetime | None:
     """Destroy a batch of the owner's copies that may go. Says when to look again."""
+    holds = holds_on(current_owner(), actor.organisation_id)
     now, free, times = timezone.now(), [], []
     for copy in PreservedCopy.objects.defer("text", "quotes"):
-        fate = _fate(copy, schedule)
+        fate = _fate(copy, schedule, holds)
         if fate.may_go(now):
             free.append(copy.id)
         elif fate.keep_until:

@@ -11,7 +11,7 @@ from accounts.views.forms import Line
 
 ROLE_DUTIES = {
     Role.ADMIN: "Manages accounts, keys, policy and retention.",
-    Role.EDISCOVERY: "Runs legal cases, holds and exports.",
+    Role.EDISCOVERY: "Opens legal cases, which can read and hold anyone’s memories.",
     Role.AUDITOR: "Reads the audit log and the settings, and changes nothing.",
 }
 
@@ -27,7 +27,7 @@ class RoleChoice(forms.MultipleChoiceField):
 
 class RolesForm(forms.Form):
     roles = RoleChoice(
-        label="Staff roles", help_text="No role gives access to what is remembered about anyone."
+        label="Staff roles", help_text="Only the members of a legal case can read what is remembered."
     )
     # What the admin was looking at.
     expected = forms.CharField(required=False, widget=forms.HiddenInput)

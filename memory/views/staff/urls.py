@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from memory.views.staff import (
+    cases,
     erasures,
     feedback,
     jobs,
@@ -25,6 +26,9 @@ urlpatterns = [
     path("people/<id>/pause", people.Pause.as_view(), name="pause"),
     path("people/<id>/resume", people.Resume.as_view(), name="resume"),
     path("people/<id>/forget", people.Forget.as_view(), name="forget"),
+    path("cases", cases.Cases.as_view(), name="cases"),
+    path("cases/<id>", cases.OneCase.as_view(), name="case"),
+    path("cases/<id>/review", cases.Review.as_view(), name="case-review"),
     path("open-erasures", people.OpenErasures.as_view(), name="open-erasures"),
     path("", include("memory.views.staff.access_urls")),
     path("feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),

@@ -137,7 +137,7 @@ def _record(case: Case, event: CaseEvent, actor: Actor, **details: audit.Detail)
         organisation=case.organisation_id,
         subject=case.id,
         custodians=case.custodians,
-        days=[day and day.toordinal() for day in (case.starts_on, case.ends_on)],
+        days=[day.toordinal() if day else None for day in (case.starts_on, case.ends_on)],
         hold=case.hold,
         grace_until=case.grace_until,
         members=sorted(holders_of(case)),
@@ -148,6 +148,7 @@ def _record(case: Case, event: CaseEvent, actor: Actor, **details: audit.Detail)
 def replay_case(entry: Entry, actor: Actor) -> None:
     if overtaken(entry):
         return
+    assert entry.subject_id is not None
     facts = entry.facts
     starts_on, ends_on = (day and date.fromordinal(day) for day in facts["days"])
     state = {

@@ -5,7 +5,7 @@ from enum import StrEnum
 from math import exp
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count
 from django.db.models.functions import TruncDate
 from django.utils import timezone
@@ -113,6 +113,9 @@ def _count_a_batch(organisation_id: UUID) -> bool:
     mark = CounterMark.objects.select_for_update(skip_locked=True).filter(pk=organisation_id).first()
     if mark is None:
         return False
+    with connection.cursor() as cursor:
+        # A plan that is made without the batch's bounds can read the rest of the log for each batch.
+        cursor.execute("SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL enable_seqscan = off")
     settled, after = timezone.now() - SETTLING, mark.last_event_id
     values = {"organisation": organisation_id, "after": after}
     ((through,),) = run(_BATCH_END, values | {"settled": settled, "size": BATCH})

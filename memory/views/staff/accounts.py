@@ -26,8 +26,8 @@ from tenancy.errors import Refused
 from tenancy.ids import parse_id
 
 
-class Accounts(AuditedPage):
-    section = "staff:accounts"
+class PersonFinder(AuditedPage):
+    """A list with a form that finds one person by user id."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
         return self.show(PersonForm())
@@ -39,6 +39,13 @@ class Accounts(AuditedPage):
             form, lambda user_id: access_person(self.staff, principal_id_for(self.staff, user_id))
         )
         return redirect("staff:account", person.public_id) if person else self.show(form)
+
+    def show(self, form: PersonForm) -> HttpResponse:
+        raise NotImplementedError
+
+
+class Accounts(PersonFinder):
+    section = "staff:accounts"
 
     def show(self, form: PersonForm) -> HttpResponse:
         return self.render("accounts", form, **self.paged(accounts_of(self.staff)))

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from accounts.models import Principal
-from accounts.people import access_person, people_of, principal_id_for
+from accounts.people import access_person, people_of
 from memory.lifecycle.oversight import (
     deadline_of,
     forget_as_admin,
@@ -16,23 +16,13 @@ from memory.lifecycle.oversight import (
 from memory.models import Memory
 from memory.views.staff.access_base import AccessPage, AuditedPage
 from memory.views.staff.access_forms import PersonForm
-from memory.views.submitting import submit
+from memory.views.staff.accounts import PersonFinder
 from tenancy.errors import NotFound
 from tenancy.ids import parse_id
 
 
-class People(AuditedPage):
+class People(PersonFinder):
     section = "staff:people"
-
-    def get(self, request: HttpRequest) -> HttpResponse:
-        return self.show(PersonForm())
-
-    def post(self, request: HttpRequest) -> HttpResponse:
-        form = PersonForm(request.POST)
-        person = submit(
-            form, lambda user_id: access_person(self.staff, principal_id_for(self.staff, user_id))
-        )
-        return redirect("staff:account", person.public_id) if person else self.show(form)
 
     def show(self, form: PersonForm) -> HttpResponse:
         listing = self.paged(people_of(self.staff))

@@ -22,6 +22,7 @@ from accounts.principals import changing, require_active
 from audit import log as audit
 from tenancy.actor import Actor, ActorKind
 from tenancy.errors import Forbidden, Invalid, NotFound, Refused
+from tenancy.lookups import first_or_not_found
 
 LIFETIME = timedelta(days=7)
 
@@ -93,19 +94,12 @@ def _log(event: AccountEvent, invitation: Invitation, actor: Actor) -> None:
 
 
 def access_invitation(token: str) -> Invitation:
-    return _one(_open().filter(digest=digest_of(token)))
+    return first_or_not_found(_open().filter(digest=digest_of(token)))
 
 
 def invitation_by_id(invitation_id: UUID) -> Invitation:
     """For someone who has shown its token earlier in their session."""
-    return _one(_open().filter(id=invitation_id))
-
-
-def _one(invitations: QuerySet[Invitation]) -> Invitation:
-    invitation = invitations.first()
-    if invitation is None:
-        raise NotFound
-    return invitation
+    return first_or_not_found(_open().filter(id=invitation_id))
 
 
 def is_vouched_for(invitation: Invitation, visitor: Caller | None) -> bool:

@@ -11,7 +11,7 @@ from accounts.models import Principal, Profile
 from memory.language.terms import holds_term
 from memory.models import Conflict, Evidence, Export, Memory, Proposal, Trace, Turn, Version
 from policies.policy import policy_of
-from tenancy.errors import NotFound
+from tenancy.lookups import first_or_not_found
 
 M = TypeVar("M", bound=Model)
 
@@ -21,13 +21,6 @@ def _visible(rows: QuerySet[M], caller: Caller, right: Right) -> QuerySet[M]:
     # An erasure hides everything at once, however long the worker takes to remove it.
     rows = rows.filter(~Exists(Principal.objects.filter(id=caller.principal_id, erasing=True)))
     return rows if caller.scope is None else rows.filter(scope=caller.scope)
-
-
-def _one(rows: QuerySet[M]) -> M:
-    row = rows.first()
-    if row is None:
-        raise NotFound
-    return row
 
 
 def with_turn_ids(memories: QuerySet[Memory]) -> QuerySet[Memory]:
@@ -76,19 +69,19 @@ def visible_exports(caller: Caller) -> QuerySet[Export]:
 
 
 def access_export(caller: Caller, export_id: UUID) -> Export:
-    return _one(visible_exports(caller).filter(id=export_id))
+    return first_or_not_found(visible_exports(caller).filter(id=export_id))
 
 
 def access_memory(caller: Caller, memory_id: UUID, right: Right = Right.LIST) -> Memory:
-    return _one(with_turn_ids(visible_memories(caller, right).filter(id=memory_id)))
+    return first_or_not_found(with_turn_ids(visible_memories(caller, right).filter(id=memory_id)))
 
 
 def access_proposal(caller: Caller, proposal_id: UUID, right: Right = Right.INSPECT) -> Proposal:
-    return _one(visible_proposals(caller, right).filter(id=proposal_id))
+    return first_or_not_found(visible_proposals(caller, right).filter(id=proposal_id))
 
 
 def access_conflict(caller: Caller, conflict_id: UUID, right: Right = Right.INSPECT) -> Conflict:
-    return _one(visible_conflicts(caller, right).filter(id=conflict_id))
+    return first_or_not_found(visible_conflicts(caller, right).filter(id=conflict_id))
 
 
 def members_of(conflict: Conflict) -> list[Memory]:
@@ -98,7 +91,7 @@ def members_of(conflict: Conflict) -> list[Memory]:
 
 
 def access_turn(caller: Caller, turn_id: str, right: Right = Right.INSPECT) -> Turn:
-    return _one(visible_turns(caller, right).filter(turn_id=turn_id))
+    return first_or_not_found(visible_turns(caller, right).filter(turn_id=turn_id))
 
 
 def versions_of(caller: Caller, memory_id: UUID) -> QuerySet[Version]:

@@ -28,7 +28,7 @@ from memory.models import Erasure, Job, Memory
 from memory.webhooks.outbox import announce_erasure, user_id_of
 from policies.cases.holds import holds_on
 from tenancy.actor import Actor
-from tenancy.errors import NotFound
+from tenancy.lookups import first_or_not_found
 from tenancy.scope import owner_scope
 
 BATCH = 1_000
@@ -234,7 +234,7 @@ def erased_at(principal_id: UUID) -> datetime | None:
 
 def access_erasure(caller: Caller, erasure_id: UUID) -> Erasure:
     caller.require(Right.ERASE)
-    return _one(Erasure.objects.filter(principal_id=caller.principal_id, id=erasure_id))
+    return first_or_not_found(Erasure.objects.filter(principal_id=caller.principal_id, id=erasure_id))
 
 
 def erasures_of(staff: Staff) -> QuerySet[Erasure]:
@@ -243,11 +243,4 @@ def erasures_of(staff: Staff) -> QuerySet[Erasure]:
 
 
 def access_erasure_as_staff(staff: Staff, erasure_id: UUID) -> Erasure:
-    return _one(erasures_of(staff).filter(id=erasure_id))
-
-
-def _one(erasures: QuerySet[Erasure]) -> Erasure:
-    erasure = erasures.first()
-    if erasure is None:
-        raise NotFound
-    return erasure
+    return first_or_not_found(erasures_of(staff).filter(id=erasure_id))

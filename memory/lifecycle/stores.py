@@ -55,6 +55,8 @@ STORES = (
     Store("account", "Account", "accounts.User", "principal_id", at_once=True, internal=("password",)),
     Store("settings", "Settings and fingerprint key", "accounts.Profile", at_once=True),
     Store("exports", "Exports", "memory.Export", exported=False),
+    Store("imported", "Fingerprints of imported messages", "memory.ImportedPrint", exported=False),
+    Store("imports", "Reports of imports", "memory.Import"),
     # Unread messages may repeat what was forgotten, and are about to be dropped.
     Store("turns", "Chat turns", "memory.Turn", internal=("user_messages",)),
     Store("evidence", "Quotes and evidence", "memory.Evidence"),

@@ -5,6 +5,7 @@ from memory.models.erasures import Erasure
 from memory.models.evidence import Evidence
 from memory.models.exports import Export
 from memory.models.idempotency import IdempotentReply
+from memory.models.imports import Import, ImportedPrint
 from memory.models.jobs import Job
 from memory.models.memories import Memory, MemoryType, Source, Status, Version
 from memory.models.preserved import PreservedCopy
@@ -26,6 +27,8 @@ __all__ = [
     "Export",
     "ForgottenPrint",
     "IdempotentReply",
+    "Import",
+    "ImportedPrint",
     "Job",
     "Memory",
     "MemoryType",

@@ -26,6 +26,8 @@ class Evidence(OwnedModel):
     fingerprint = models.BinaryField()
     turn_id = models.TextField(null=True)
     conversation_id = models.TextField(null=True)
+    # The import that brought it. Not a foreign key: only an undo may take the evidence away.
+    import_id = models.UUIDField(null=True)
     channel = models.TextField()
     source = models.CharField(max_length=16, choices=Source)
     occurred_at = models.DateTimeField()
@@ -42,6 +44,11 @@ class Evidence(OwnedModel):
         indexes = (
             models.Index(
                 fields=["owner_id", "conversation_id", "created_at"], name="evidence_by_conversation"
+            ),
+            models.Index(
+                fields=["owner_id", "import_id"],
+                name="evidence_by_import",
+                condition=models.Q(import_id__isnull=False),
             ),
         )
         constraints = (

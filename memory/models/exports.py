@@ -27,6 +27,12 @@ class Export(OwnedModel):
         # Something in it was deleted since.
         WITHDRAWN = "withdrawn"
 
+    class Format(models.TextChoices):
+        JSON = "json", "JSON"
+        CSV = "csv", "CSV"
+        MARKDOWN = "markdown", "Markdown"
+
+    format = models.CharField(max_length=16, choices=Format, default=Format.JSON)
     status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED)
     path = models.TextField(default="")
     size = models.PositiveBigIntegerField(default=0)

@@ -27,6 +27,8 @@ class Proposal(Content):
     stated_at = models.DateTimeField()
     # Set when the text is a new wording for this memory.
     edits = OwnedForeignKey(Memory, null=True, related_name="proposed_edits")
+    # The dates and earlier wordings of a memory from another installation, until it is confirmed.
+    past = models.JSONField(null=True)
 
     objects: ClassVar[ProposalManager] = ProposalManager()
 

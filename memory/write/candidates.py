@@ -32,6 +32,7 @@ class Provenance:
     extractor: str = ""
     # The turn's own row. Audit events name this, never an id that the caller chose.
     turn: UUID | None = None
+    import_id: UUID | None = None
 
 
 @dataclass(frozen=True, slots=True)

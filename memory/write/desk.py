@@ -99,6 +99,7 @@ class Desk:
             fingerprint=judged.fingerprint,
             turn_id=provenance.turn_id,
             conversation_id=provenance.conversation_id,
+            import_id=provenance.import_id,
             channel=provenance.channel,
             source=candidate.source,
             occurred_at=provenance.occurred_at,

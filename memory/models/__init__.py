@@ -1,3 +1,4 @@
+from memory.models.case_exports import CaseExport
 from memory.models.conflicts import Conflict
 from memory.models.counters import Counter, CounterMark
 from memory.models.embedders import EmbedderChoice
@@ -6,6 +7,7 @@ from memory.models.evidence import Evidence
 from memory.models.exports import Export
 from memory.models.idempotency import IdempotentReply
 from memory.models.imports import Import, ImportedPrint
+from memory.models.incidents import Incident, Notice, Quarantine, StandIn
 from memory.models.jobs import Job
 from memory.models.memories import Memory, MemoryType, Source, Status, Version
 from memory.models.preserved import PreservedCopy
@@ -17,6 +19,7 @@ from memory.models.webhooks import Delivery, Webhook
 from memory.models.wordings import Wording
 
 __all__ = [
+    "CaseExport",
     "Conflict",
     "Counter",
     "CounterMark",
@@ -29,12 +32,16 @@ __all__ = [
     "IdempotentReply",
     "Import",
     "ImportedPrint",
+    "Incident",
     "Job",
     "Memory",
     "MemoryType",
+    "Notice",
     "PreservedCopy",
     "Proposal",
+    "Quarantine",
     "Source",
+    "StandIn",
     "Status",
     "Tombstone",
     "Trace",

@@ -1,11 +1,13 @@
 """Public ids: a prefix that says what the thing is, then its UUID in hex."""
 
 import re
+import secrets
 from uuid import UUID
 
 from tenancy.errors import NotFound
 
 _HEX = re.compile(r"[0-9a-f]{32}")
+_OWNER_BYTES = 6
 
 
 def public_id(prefix: str, value: UUID) -> str:
@@ -18,3 +20,14 @@ def parse_id(prefix: str, value: str) -> UUID:
     if head != prefix or not _HEX.fullmatch(digits):
         raise NotFound
     return UUID(digits)
+
+
+def traceable_id(owner_id: UUID) -> UUID:
+    """A random id that starts as its owner's does, for callers who name a row but not its owner."""
+    return UUID(bytes=owner_id.bytes[:_OWNER_BYTES] + secrets.token_bytes(16 - _OWNER_BYTES))
+
+
+def owner_range(row_id: UUID) -> tuple[UUID, UUID]:
+    """The lowest and highest id that the owner of a `traceable_id` can have."""
+    start = row_id.bytes[:_OWNER_BYTES]
+    return UUID(bytes=start.ljust(16, b"\x00")), UUID(bytes=start.ljust(16, b"\xff"))

@@ -68,11 +68,12 @@ class NoSuchRoute(JSONView):
 class KeyedView(JSONView):
     credential: Credential
     principal_id: UUID | None = None
+    schemes: ClassVar[tuple[str, ...]] = ("bearer",)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if scheme.lower() not in self.schemes:
             raise Unauthenticated
         self.credential = authenticate(secret.strip())
 

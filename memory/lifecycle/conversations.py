@@ -14,7 +14,7 @@ from memory.events import MemoryEvent
 from memory.lifecycle.forget import book_purge, bury, bury_proposal, record_deletion
 from memory.lifecycle.retention.preserve import preserve_held
 from memory.lifecycle.tombstones import leave_tombstone, mark_of_conversation
-from memory.models import Delivery, Evidence, Memory, Proposal, Tombstone, Turn, Version
+from memory.models import Delivery, Evidence, Memory, Metadata, Proposal, Tombstone, Turn, Version
 from memory.webhooks.outbox import announce
 from memory.write.extraction import abandon_turns
 from tenancy.actor import Actor
@@ -63,6 +63,7 @@ def bury_conversation(
     for proposal in Proposal.stored.filter(id__in=evidence.values("proposal")):
         if not other.filter(proposal=proposal).exists():
             bury_proposal(proposal, actor=actor)
+    _drop_metadata(conversation_id, evidence, at)
     evidence.delete()
 
     mark = mark_of_conversation(profile, conversation_id, scope)
@@ -85,6 +86,13 @@ def bury_conversation(
     )
     book_purge(tombstone, actor)
     return tombstone
+
+
+def _drop_metadata(conversation_id: str, evidence: QuerySet[Evidence], at: datetime | None) -> None:
+    """mem0's `run_id` is the conversation, so what came with it leaves the memories that stay."""
+    backed = Q(memory__in=evidence.values("memory")) | Q(proposal__in=evidence.values("proposal"))
+    sent = Metadata.objects.filter(backed, run_id=conversation_id).exclude(memory__forgotten_at__isnull=False)
+    (sent if at is None else sent.filter(created_at__lte=at)).delete()
 
 
 def _drop_wordings(memory: Memory, evidence: QuerySet[Evidence], other: QuerySet[Evidence]) -> None:

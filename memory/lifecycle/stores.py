@@ -57,6 +57,7 @@ STORES = (
     Store("exports", "Exports", "memory.Export", exported=False),
     Store("imported", "Fingerprints of imported messages", "memory.ImportedPrint", exported=False),
     Store("imports", "Reports of imports", "memory.Import"),
+    Store("metadata", "Metadata from apps", "memory.Metadata", internal=("expires_at",)),
     # Unread messages may repeat what was forgotten, and are about to be dropped.
     Store("turns", "Chat turns", "memory.Turn", internal=("user_messages",)),
     Store("evidence", "Quotes and evidence", "memory.Evidence"),

@@ -10,6 +10,7 @@ from memory.models.imports import Import, ImportedPrint
 from memory.models.incidents import Incident, Notice, Quarantine, StandIn
 from memory.models.jobs import Job
 from memory.models.memories import Memory, MemoryType, Source, Status, Version
+from memory.models.metadata import Metadata
 from memory.models.preserved import PreservedCopy
 from memory.models.proposals import Proposal
 from memory.models.tombstones import ForgottenPrint, Tombstone
@@ -36,6 +37,7 @@ __all__ = [
     "Job",
     "Memory",
     "MemoryType",
+    "Metadata",
     "Notice",
     "PreservedCopy",
     "Proposal",

@@ -2,6 +2,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
+from memory.models.metadata import FloatsAgain
 from tenancy.models import OwnedModel
 
 
@@ -15,6 +16,8 @@ class PreservedCopy(OwnedModel):
     number = models.PositiveIntegerField()
     text = models.TextField()
     quotes = ArrayField(models.TextField())
+    # What apps had sent along with the memory: objects of `data`, `agent_id`, `app_id` and `run_id`.
+    metadata = models.JSONField(default=list, db_default=[], decoder=FloatsAgain)
     scope = models.TextField(null=True)
     written_at = models.DateTimeField()
     preserved_at = models.DateTimeField(default=timezone.now)

@@ -12,7 +12,7 @@ from accounts.principals import locked_profile
 from audit import log as audit
 from memory.events import MemoryEvent
 from memory.jobs.queue import TryLater, extend_lease
-from memory.models import Job, Turn
+from memory.models import Job, Metadata, Turn
 from memory.reasons import Reason
 from memory.write.borrowed.screen import Screened, note_borrowing, screen
 from memory.write.candidates import Candidate, Tally
@@ -21,6 +21,7 @@ from memory.write.extract import candidates_of
 from memory.write.intake import barred_by_policy
 from memory.write.llm.client import ModelFailed
 from memory.write.llm.extractor import model_candidates
+from memory.write.metadata import hand_on, with_expiry
 from memory.write.obey import commands_of, correct_own_facts, obey
 from memory.write.second_thoughts import agenda_of
 from memory.write.store import write
@@ -55,12 +56,13 @@ def process_turn(job: Job) -> None:
             tally.add(outcome)
         if len(candidates) > settings.MAX_CANDIDATES:
             candidates.sort(key=lambda candidate: not candidate.explicit)
-        for candidate in candidates[: settings.MAX_CANDIDATES]:
+        for candidate in with_expiry(turn, candidates[: settings.MAX_CANDIDATES]):
             tally.add(write(desk, candidate))
         if len(candidates) > settings.MAX_CANDIDATES:
             tally.add(desk.refuse(candidates[-1], Reason.RATE_LIMITED))
         for outcome in correct_own_facts(desk, turn, own_corrections):
             tally.add(outcome)
+        hand_on(turn)
         tally.rejected += sorted({reason for each in screened for reason in each.reasons})
         borrowings = [kind for each in screened for kind in each.kinds]
         note_borrowing(borrowings, actor=desk.actor, principal=profile.id, turn=turn.id)
@@ -131,4 +133,5 @@ def abandon_turns(turns: QuerySet[Turn], status: Turn.Status, *, actor: Actor, r
         unread.filter(failure="").update(failure=reason)
     else:
         unread.update(failure="")
+    Metadata.objects.filter(turn__in=unread).delete()
     unread.update(status=status, user_messages=None)

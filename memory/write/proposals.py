@@ -46,6 +46,7 @@ def confirm(caller: Caller, proposal_id: UUID, *, text: str | None = None) -> Ou
                 # What the person worded away must not stay behind in the quote.
                 evidence.update(quote="")
             evidence.update(memory=outcome.memory, proposal=None)
+            proposal.metadata.update(memory=outcome.memory, proposal=None)
             proposal.delete()
             desk.log(MemoryEvent.CONFIRMED, candidate, proposal_id, memory=outcome.memory.id)
         return outcome

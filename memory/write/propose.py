@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.utils import timezone
 
@@ -27,6 +28,7 @@ class Suggestion:
     confidence: float | None = None
     quote: str | None = None
     origin: str = "user"
+    expires_at: datetime | None = None
 
 
 class _Message:
@@ -93,6 +95,7 @@ def propose(
                 type=suggestion.type,
                 confidence=suggestion.confidence,
                 scope=scope,
+                expires_at=suggestion.expires_at,
                 from_user=suggestion.origin == "user",
             )
             # A turn that was paused, temporary or deleted is never back-filled.

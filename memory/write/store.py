@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from accounts.principals import tidy_by
 from memory.events import MemoryEvent
-from memory.models import Conflict, Evidence, Memory, Proposal, Source, Status
+from memory.models import Conflict, Evidence, Memory, Metadata, Proposal, Source, Status
 from memory.models.proposals import LIFETIME as PROPOSAL_LIFETIME
 from memory.reasons import Reason
 from memory.write.candidates import Candidate, Grounding, Outcome, Result
@@ -15,6 +15,7 @@ from memory.write.gate import Verdict
 from memory.write.reconcile import reconcile
 from memory.write.repeats import home_of, was_corrected
 from memory.write.versions import save_version, set_text
+from tenancy.ids import traceable_id
 
 
 def write(desk: Desk, candidate: Candidate) -> Outcome:
@@ -53,6 +54,7 @@ def _over_rate(candidate: Candidate, limit: int) -> bool:
 def _create(desk: Desk, judged: Judged) -> Outcome:
     candidate, now = judged.candidate, timezone.now()
     memory = Memory(
+        id=traceable_id(desk.profile.id),
         type=judged.facts.type,
         scope=candidate.scope,
         pinned=candidate.pinned,
@@ -85,6 +87,7 @@ def _answer_waiting_twins(memory: Memory) -> None:
     waiting = Proposal.stored.filter(fingerprint=memory.fingerprint, scope=memory.scope, edits=None)
     if ids := list(waiting.values_list("id", flat=True)):
         Evidence.objects.filter(proposal__in=ids).update(memory=memory, proposal=None)
+        Metadata.objects.filter(proposal__in=ids).update(memory=memory, proposal=None)
         waiting.delete()
 
 

@@ -4,6 +4,7 @@ from memsteward.settings.environment import number
 
 MAX_TEXT_CHARS = number("MAX_TEXT_CHARS", 2_000)
 MAX_QUERY_CHARS = number("MAX_QUERY_CHARS", 8_000)
+MAX_METADATA_BYTES = number("MAX_METADATA_BYTES", 4_096)
 MAX_BODY_BYTES = number("MAX_BODY_BYTES", 1024 * 1024)
 MAX_JSON_DEPTH = number("MAX_JSON_DEPTH", 32)
 MAX_MEMORIES = number("MAX_MEMORIES", 20_000)

@@ -7,13 +7,15 @@ from contextvars import ContextVar
 from datetime import datetime
 from uuid import UUID
 
+import orjson
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.principals import retention_due
 from audit import log as audit
-from memory.models import Erasure, Evidence, Memory, PreservedCopy, Version
+from memory.models import Erasure, Evidence, Memory, Metadata, PreservedCopy, Version
 from memory.models.memories import SEARCH_FIELDS, Content
+from memory.models.metadata import LABELS
 from policies.cases.holds import held_until, holds_on
 from policies.models import Case
 from policies.retention.rules import Fate, Item, Standing, fate_of
@@ -65,7 +67,7 @@ def _keep(memory_ids: Iterable[UUID], schedule: Schedule, holds: Sequence[Case])
                 kept,
                 update_conflicts=True,
                 unique_fields=["owner_id", "memory_id", "number"],
-                update_fields=["last_used_on", "deactivated_at", "quotes"],
+                update_fields=["last_used_on", "deactivated_at", "quotes", "metadata"],
             )
             retention_due(current_owner())
 
@@ -79,6 +81,7 @@ def _copies_of(ids: Sequence[UUID], standing: Standing) -> list[PreservedCopy]:
     # A copy that is made again keeps the quotes that have gone since.
     earlier = PreservedCopy.objects.filter(memory_id__in=ids).values_list("memory_id", "number", "quotes")
     had = {(memory_id, number): kept for memory_id, number, kept in earlier}
+    metadata = _metadata_of(ids)
     # An erasure takes versions before memories, so a late hold may find only the memory's own row.
     wordings: dict[tuple[UUID, int], tuple[Content, datetime]] = {
         (memory.id, memory.version): (memory, memory.updated_at) for memory in memories.values()
@@ -94,6 +97,7 @@ def _copies_of(ids: Sequence[UUID], standing: Standing) -> list[PreservedCopy]:
                 number=number,
                 text=wording.text,
                 quotes=list(dict.fromkeys([*had.get((memory_id, number), ()), *quotes[memory_id]])),
+                metadata=list(metadata[memory_id].values()),
                 scope=wording.scope,
                 written_at=written_at,
                 categories=sorted(
@@ -109,11 +113,25 @@ def _copies_of(ids: Sequence[UUID], standing: Standing) -> list[PreservedCopy]:
     return copies
 
 
+def _metadata_of(ids: Sequence[UUID]) -> defaultdict[UUID, dict[bytes, object]]:
+    """Each memory's, once each and oldest first, with what was preserved before and has been replaced."""
+    earlier = PreservedCopy.objects.filter(memory_id__in=ids).exclude(metadata=[]).order_by("number")
+    entries = [(key, entry) for key, kept in earlier.values_list("memory_id", "metadata") for entry in kept]
+    for row in (
+        Metadata.objects.filter(memory__in=ids).order_by("created_at").values("memory", "data", *LABELS)
+    ):
+        entries.append((row["memory"], {name: value for name, value in row.items() if name != "memory"}))
+    found: defaultdict[UUID, dict[bytes, object]] = defaultdict(dict)
+    for memory_id, entry in entries:
+        found[memory_id][orjson.dumps(entry, option=orjson.OPT_SORT_KEYS)] = entry
+    return found
+
+
 def release(schedule: Schedule, actor: Actor) -> datetime | None:
     """Destroy a batch of the owner's copies that may go. Says when to look again."""
     holds = holds_on(current_owner(), actor.organisation_id)
     now, free, times = timezone.now(), [], []
-    for copy in PreservedCopy.objects.defer("text", "quotes"):
+    for copy in PreservedCopy.objects.defer("text", "quotes", "metadata"):
         fate = _fate(copy, schedule, holds)
         if fate.may_go(now):
             free.append(copy.id)

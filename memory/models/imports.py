@@ -25,14 +25,17 @@ class Import(OwnedModel):
     code = models.CharField(max_length=32, default="")
     detail = models.TextField(default="")
     format = models.CharField(max_length=64, default="")
+    # 0 until the whole upload is in the storage.
     size = models.PositiveBigIntegerField(default=0)
-    # Tokens seen so far while the file is read; then how many items it gave, and how many are through.
-    tokens_received = models.PositiveBigIntegerField(default=0)
+    # In per cent.
+    progress = models.PositiveSmallIntegerField(default=0)
+    # How many messages and notes the file gave, once it has been read, and how many are through the gate.
     items = models.PositiveIntegerField(null=True)
     items_done = models.PositiveIntegerField(default=0)
     conversations = models.PositiveIntegerField(default=0)
     user_messages = models.PositiveIntegerField(default=0)
     notes = models.PositiveIntegerField(default=0)
+    tokens_received = models.PositiveBigIntegerField(default=0)
     tokens_counted = models.PositiveBigIntegerField(default=0)
     tokens_kept = models.PositiveBigIntegerField(default=0)
     # Tokens by the kind of content.

@@ -10,6 +10,9 @@ from tenancy.actor import Actor, ActorKind
 from tenancy.errors import Forbidden, Invalid
 
 _USER_ID = re.compile(r"[!-~]{1,200}")
+# A persona's id stands wherever a person's user id does, so no person may have one of this form.
+PERSONA_PREFIX = "bot"
+_PERSONA_ID = re.compile(rf"{PERSONA_PREFIX}_[0-9a-f]{{32}}")
 
 
 class Right(Enum):
@@ -25,10 +28,13 @@ class Right(Enum):
     ERASE = auto()
     MINT_LINKS = auto()
     MINT_TOKENS = auto()
+    WRITE_FILES = auto()  # a persona's topic files
 
 
-PERSON_RIGHTS = frozenset(Right) - {Right.MINT_LINKS, Right.MINT_TOKENS}
+PERSON_RIGHTS = frozenset(Right) - {Right.MINT_LINKS, Right.MINT_TOKENS, Right.WRITE_FILES}
 AGENT_RIGHTS = frozenset({Right.RECALL, Right.LIST, Right.PROPOSE, Right.FORGET})
+# Without WRITE and PROPOSE, no turn, import or proposal can carry a person's words into a persona.
+PERSONA_RIGHTS = frozenset({Right.RECALL, Right.LIST, Right.WRITE_FILES})
 _READING = frozenset({Right.RECALL, Right.LIST, Right.INSPECT, Right.READ_SETTINGS, Right.EXPORT})
 _ACROSS_SCOPES = frozenset({Right.READ_SETTINGS, Right.CHANGE_SETTINGS, Right.EXPORT, Right.ERASE})
 
@@ -42,6 +48,8 @@ class Caller:
     scope: str | None = None
     # The app's id for the person. With it, a first write may create the principal.
     user_id: str | None = None
+    # The principal is a persona, whose memory is topic files.
+    persona: bool = False
 
     @property
     def organisation_id(self) -> UUID:
@@ -80,23 +88,33 @@ def check_user_id(user_id: str, field: str = "X-User-Id") -> str:
     return user_id
 
 
+def is_persona_id(user_id: str) -> bool:
+    return _PERSONA_ID.fullmatch(user_id) is not None
+
+
 def caller_for_credential(credential: Credential, user_id: str | None) -> Caller:
     organisation = credential.organisation
     if credential.kind == Credential.Kind.SERVICE:
         if user_id is None:
             raise Invalid.field("X-User-Id", "A service key needs this header to say whom it acts for.")
         principal_id = organisation.principal_id_of(check_user_id(user_id))
+        if is_persona_id(user_id):
+            return Caller(credential.actor, principal_id, PERSONA_RIGHTS, persona=True)
         return Caller(credential.actor, principal_id, PERSON_RIGHTS | {Right.MINT_LINKS}, user_id=user_id)
     if credential.principal_id is None:
         raise Forbidden("An admin key only works under /v1/admin/.")
     if user_id is not None and organisation.principal_id_of(user_id) != credential.principal_id:
         raise Forbidden("This token acts for one person, and X-User-Id names another.")
     rights = AGENT_RIGHTS if credential.kind == Credential.Kind.AGENT else PERSON_RIGHTS
+    if credential.for_persona:
+        rights = PERSONA_RIGHTS
     if credential.read_only:
         rights &= _READING
     if credential.scope is not None:
         rights -= _ACROSS_SCOPES
-    return Caller(credential.actor, credential.principal_id, rights, scope=credential.scope)
+    return Caller(
+        credential.actor, credential.principal_id, rights, credential.scope, persona=credential.for_persona
+    )
 
 
 def caller_for_user(user: User) -> Caller:
@@ -112,6 +130,9 @@ def caller_for_portal(minted_by: Credential, principal_id: UUID) -> Caller:
 
 def caller_for_operator(organisation: Organisation, user_id: str) -> Caller:
     principal_id = organisation.principal_id_of(check_user_id(user_id, "--user"))
+    if is_persona_id(user_id):
+        rights = PERSONA_RIGHTS | {Right.MINT_TOKENS}
+        return Caller(Actor.operator(organisation.id), principal_id, rights, persona=True)
     return Caller(Actor.operator(organisation.id), principal_id, frozenset(Right), user_id=user_id)
 
 

@@ -55,12 +55,13 @@ def create_token(
     caller.require(Right.MINT_TOKENS)
     with changing(caller):
         return _issue(
-            Kind.AGENT if agent else Kind.PERSONAL,
+            Kind.AGENT if agent or caller.persona else Kind.PERSONAL,
             caller.actor,
             name=name,
             principal_id=caller.principal_id,
             read_only=read_only,
-            scope=scope,
+            scope=None if caller.persona else scope,
+            for_persona=caller.persona,
         )
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from accounts.callers import Caller
+from accounts.callers import Caller, is_persona_id
 from accounts.events import AccountEvent
 from accounts.models import Principal, Profile
 from accounts.pauses import first_profile
@@ -24,6 +24,8 @@ def locked_profile() -> Profile | None:
 @contextmanager
 def changing(caller: Caller) -> Iterator[Profile]:
     """The scope for a write. One owner's writes run one at a time, so check-then-write is safe inside."""
+    if is_persona_id(caller.user_id or ""):
+        raise Refused("That id is a persona's, and this is only for people.", code="persona")
     with owner_scope(caller.principal_id):
         yield locked_profile() or _enrol(caller)
 

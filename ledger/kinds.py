@@ -15,6 +15,7 @@ class Kind(StrEnum):
     CREDENTIAL_ROTATED = "credential.rotated"
     ACTIVE_CHANGED = "person.active_changed"
     ROLES_REMOVED = "roles.removed"
+    MANAGER_REMOVED = "persona.manager_removed"
     RETENTION_CHANGED = "retention.changed"
     CASE_CHANGED = "case.changed"
     WEBHOOK_REMOVED = "webhook.removed"

@@ -29,6 +29,8 @@ class Credential(models.Model):
     hint = models.CharField(max_length=8)
     principal_id = models.UUIDField(null=True, db_index=True)
     read_only = models.BooleanField(default=False)
+    # An agent token whose principal is a persona. Kept here, so that a request needs no further look-up.
+    for_persona = models.BooleanField(default=False, db_default=False)
     scope = models.TextField(null=True)
     roles = ArrayField(models.CharField(max_length=16, choices=Role), default=list)
     created_at = models.DateTimeField(default=timezone.now)

@@ -49,12 +49,15 @@ def bury_all(chosen: Sequence[Memory], *, actor: Actor, reason: str = "") -> lis
     """The one deletion path, for a lot of one owner's memories. The caller holds the owner's lock."""
     if not chosen:
         return []
-    memories = _with_merged_copies(chosen)
+    memories = _with_merged_copies(_wholes(chosen))
     ids = [memory.id for memory in memories]
     preserve(ids, actor.organisation_id)
     evidence = Evidence.objects.filter(memory__in=ids)
     texts = {memory.id: {memory.text} for memory in memories}
-    for memory_id, text in Version.objects.filter(memory__in=ids).values_list("memory", "text"):
+    # Marks stop what is inferred from coming back, and nothing in a persona's files is inferred.
+    for memory_id, text in Version.objects.filter(memory__in=ids, memory__file=None).values_list(
+        "memory", "text"
+    ):
         texts[memory_id].add(text)
     said: dict[UUID, list[Said]] = {memory_id: [] for memory_id in ids}
     for memory_id, wording, quote in evidence.values_list("memory", "fingerprint", "quote"):
@@ -64,7 +67,7 @@ def bury_all(chosen: Sequence[Memory], *, actor: Actor, reason: str = "") -> lis
 
     unlink_all(ids)
     tombstones = leave_tombstones(marks)
-    Memory.objects.filter(id__in=ids).update(forgotten_at=tombstones[0].created_at)
+    Memory.objects.filter(Q(id__in=ids) | Q(part_of__in=ids)).update(forgotten_at=tombstones[0].created_at)
     _drop_proposals(profile, memories, marks)
     redact_survivors(set().union(*texts.values()), evidence)
     for tombstone in tombstones:
@@ -81,6 +84,12 @@ def bury_all(chosen: Sequence[Memory], *, actor: Actor, reason: str = "") -> lis
     announce_memories(ids, organisation_id=actor.organisation_id, principal_id=profile.id)
     book_purge(tombstones[0], actor)
     return tombstones
+
+
+def _wholes(memories: Sequence[Memory]) -> list[Memory]:
+    """A section of a persona's file is also in the file's text and history, so the whole file goes."""
+    files = Memory.objects.filter(id__in={memory.part_of_id for memory in memories if memory.part_of_id})
+    return [*(memory for memory in memories if memory.part_of_id is None), *files]
 
 
 def _with_merged_copies(memories: Sequence[Memory]) -> list[Memory]:

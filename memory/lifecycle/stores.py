@@ -52,6 +52,8 @@ STORES = (
     Store("memberships", "Group memberships", "accounts.Membership", "principal_id", at_once=True),
     Store("groups", "Permission groups", "accounts.User_groups", "user__principal_id", at_once=True),
     Store("permissions", "Permissions", "accounts.User_user_permissions", "user__principal_id", at_once=True),
+    Store("managed", "Personas managed", "memory.PersonaGrant", "manager_id", at_once=True),
+    Store("persona", "Persona and its managers", "memory.Persona", "principal_id", at_once=True),
     Store("account", "Account", "accounts.User", "principal_id", at_once=True, internal=("password",)),
     Store("settings", "Settings and fingerprint key", "accounts.Profile", at_once=True),
     Store("exports", "Exports", "memory.Export", exported=False),
@@ -63,6 +65,8 @@ STORES = (
     Store("evidence", "Quotes and evidence", "memory.Evidence"),
     Store("conflicts", "Conflicts", "memory.Conflict"),
     Store("proposals", "Proposals", "memory.Proposal"),
+    Store("checkpoints", "A persona's checkpoints", "memory.Checkpoint"),
+    Store("paths", "Names of a persona's files", "memory.TopicFile"),
     Store("versions", "Versions of memories", "memory.Version"),
     Store(
         "memories",

@@ -11,6 +11,7 @@ from memory.models.incidents import Incident, Notice, Quarantine, StandIn
 from memory.models.jobs import Job
 from memory.models.memories import Memory, MemoryType, Source, Status, Version
 from memory.models.metadata import Metadata
+from memory.models.personas import Checkpoint, Persona, PersonaGrant, TopicFile
 from memory.models.preserved import PreservedCopy
 from memory.models.proposals import Proposal
 from memory.models.tombstones import ForgottenPrint, Tombstone
@@ -21,6 +22,7 @@ from memory.models.wordings import Wording
 
 __all__ = [
     "CaseExport",
+    "Checkpoint",
     "Conflict",
     "Counter",
     "CounterMark",
@@ -39,6 +41,8 @@ __all__ = [
     "MemoryType",
     "Metadata",
     "Notice",
+    "Persona",
+    "PersonaGrant",
     "PreservedCopy",
     "Proposal",
     "Quarantine",
@@ -46,6 +50,7 @@ __all__ = [
     "StandIn",
     "Status",
     "Tombstone",
+    "TopicFile",
     "Trace",
     "Turn",
     "Version",

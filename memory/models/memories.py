@@ -1,8 +1,9 @@
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
+from django.db.models.functions import Greatest
 from django.utils import timezone
 from pgvector.django import HalfVectorField, SparseVectorField
 
@@ -69,6 +70,11 @@ class MemoryManager(OwnedManager["Memory"]):
     def active(self) -> models.QuerySet["Memory"]:
         return self.filter(has_status(Status.ACTIVE))
 
+    def for_retention(self) -> models.QuerySet["Memory", Any]:
+        """Ids, with what rules ask about. A merged copy goes with its memory, and a section with its file."""
+        wholes = self.filter(merged_into=None, part_of=None)
+        return wholes.values_list("id", "categories", "type", "created_at", last_use())
+
 
 class Memory(Content):
     PREFIX = "mem"
@@ -94,6 +100,8 @@ class Memory(Content):
     superseded_at = models.DateTimeField(null=True)
     # Set as well when this is only another wording of that memory. Such a copy is forgotten with it.
     merged_into = OwnedForeignKey("self", null=True, related_name="copies")
+    # On the later sections of a persona's file: the first one, whose versions hold the whole file.
+    part_of = OwnedForeignKey("self", null=True, related_name="parts")
     # A code such as `home` if it gives the owner's one value for something, so that its rivals can be found.
     attribute = models.CharField(max_length=16, default="", db_default="")
     # Null until the curator has compared it, as it now stands, with the owner's other memories.
@@ -132,6 +140,12 @@ class Memory(Content):
     def status(self) -> str:
         lapsed = self.expires_at is not None and self.expires_at <= timezone.now()
         return Status.EXPIRED if lapsed and self.state == Status.ACTIVE else self.state
+
+
+def last_use() -> Greatest:
+    """Of a memory, or of any section of the file that it stands for."""
+    used = Memory.stored.filter(part_of=OuterRef("id"), last_used_on__isnull=False).order_by("-last_used_on")
+    return Greatest("last_used_on", Subquery(used.values("last_used_on")[:1]))
 
 
 class Version(Content):

@@ -18,7 +18,17 @@ from memory.lifecycle.conversations import bury_conversation
 from memory.lifecycle.erasure import begin_erasure, continue_erasure
 from memory.lifecycle.forget import book_purge, bury, bury_proposal
 from memory.lifecycle.tombstones import leave_tombstone, mark_of_conversation, marks_of_text
-from memory.models import Erasure, Evidence, ForgottenPrint, Job, Memory, Proposal, Tombstone, Turn
+from memory.models import (
+    Erasure,
+    Evidence,
+    ForgottenPrint,
+    Job,
+    Memory,
+    PersonaGrant,
+    Proposal,
+    Tombstone,
+    Turn,
+)
 from memory.webhooks.manage import retire
 from memory.webhooks.outbox import announce_memories
 from memory.write.extraction import abandon_turns
@@ -185,6 +195,12 @@ def roles_removed(entry: Entry, actor: Actor) -> None:
         user.save(update_fields=["roles"])
 
 
+def manager_removed(entry: Entry, actor: Actor) -> None:
+    """A grant that was made again since is newer than the entry, and stays."""
+    grants = PersonaGrant.objects.filter(content_object=entry.principal_id, manager=_subject(entry))
+    grants.filter(created_at__lte=entry.at).delete()
+
+
 def webhook_removed(entry: Entry, actor: Actor) -> None:
     retire(_subject(entry), actor=actor)
 
@@ -201,6 +217,7 @@ HANDLERS: dict[str, Handler] = {
     Kind.CREDENTIAL_ROTATED: credential_rotated,
     Kind.ACTIVE_CHANGED: active_changed,
     Kind.ROLES_REMOVED: roles_removed,
+    Kind.MANAGER_REMOVED: manager_removed,
     Kind.RETENTION_CHANGED: replay_schedule,
     Kind.CASE_CHANGED: replay_case,
     Kind.WEBHOOK_REMOVED: webhook_removed,

@@ -7,11 +7,13 @@ from accounts.management.base import OperatorCommand, find_organisation, label
 
 
 class Command(OperatorCommand):
-    help = "Make a token that acts as one person, and print it once."
+    help = "Make a token that acts as one person or persona, and print it once."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--org", required=True, metavar="SLUG")
-        parser.add_argument("--user", required=True, metavar="ID", help="the person's X-User-Id")
+        parser.add_argument(
+            "--user", required=True, metavar="ID", help="the person's X-User-Id, or a persona's id"
+        )
         parser.add_argument("--agent", action="store_true", help="may only recall, list, propose and forget")
         parser.add_argument("--read-only", action="store_true")
         parser.add_argument("--scope", type=label(200), help="bind the token to one project")

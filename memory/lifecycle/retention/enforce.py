@@ -84,8 +84,7 @@ def _delete_lot(owner_id: UUID, schedule: Schedule, actor: Actor) -> datetime | 
     if not any(rule.delete_after_days for rule in schedule.rules):
         return None
     standing, now = standing_of(owner_id), timezone.now()
-    # A merged copy is never recalled, so it would look unused. It goes with its memory.
-    rows = Memory.objects.filter(merged_into=None).values_list("id", *Item._fields)
+    rows = Memory.objects.for_retention()
     holds = holds_on(owner_id, actor.organisation_id)
 
     def due_at(item: Item) -> datetime | None:

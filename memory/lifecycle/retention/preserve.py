@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.principals import retention_due
 from audit import log as audit
 from memory.models import Erasure, Evidence, Memory, Metadata, PreservedCopy, Version
-from memory.models.memories import SEARCH_FIELDS, Content
+from memory.models.memories import SEARCH_FIELDS, Content, last_use
 from memory.models.metadata import LABELS
 from policies.cases.holds import held_until, holds_on
 from policies.models import Case
@@ -73,7 +73,8 @@ def _keep(memory_ids: Iterable[UUID], schedule: Schedule, holds: Sequence[Case])
 
 
 def _copies_of(ids: Sequence[UUID], standing: Standing) -> list[PreservedCopy]:
-    memories = Memory.stored.defer(*(set(SEARCH_FIELDS) - set(Item._fields))).in_bulk(ids)
+    wholes = Memory.stored.filter(part_of=None).annotate(used_on=last_use())
+    memories = wholes.defer(*SEARCH_FIELDS).in_bulk(ids)
     quotes = defaultdict(list)
     quoted = Evidence.objects.filter(memory__in=ids).exclude(quote="")
     for memory_id, quote in quoted.values_list("memory_id", "quote"):
@@ -91,6 +92,7 @@ def _copies_of(ids: Sequence[UUID], standing: Standing) -> list[PreservedCopy]:
     copies = []
     for (memory_id, number), (wording, written_at) in wordings.items():
         memory = memories[memory_id]
+        current = number == memory.version or wording.text == memory.text
         copies.append(
             PreservedCopy(
                 memory_id=memory_id,
@@ -100,12 +102,10 @@ def _copies_of(ids: Sequence[UUID], standing: Standing) -> list[PreservedCopy]:
                 metadata=list(metadata[memory_id].values()),
                 scope=wording.scope,
                 written_at=written_at,
-                categories=sorted(
-                    {wording.category, *(memory.categories if wording.text == memory.text else ())}
-                ),
+                categories=sorted({wording.category, *(memory.categories if current else ())}),
                 type=wording.type,
                 created_at=memory.created_at,
-                last_used_on=memory.last_used_on,
+                last_used_on=memory.used_on,
                 groups=list(standing.groups),
                 deactivated_at=standing.deactivated_at,
             )

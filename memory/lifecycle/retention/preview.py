@@ -74,7 +74,7 @@ def _sample(staff: Staff) -> tuple[int, list[Holding]]:
     sample, read = [], 0
     for owner_id, deactivated_at in chosen.items():
         with owner_scope(owner_id):
-            items = [Item(*row) for row in Memory.objects.filter(merged_into=None).values_list(*Item._fields)]
+            items = [Item(*facts) for _, *facts in Memory.objects.for_retention()]
         groups = {group for member, group in memberships if member == owner_id}
         sample.append((Standing(groups, deactivated_at), items))
         read += len(items)

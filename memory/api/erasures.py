@@ -15,11 +15,11 @@ from memory.api.replies import site_url
 from memory.api.requests import PageQuery
 from memory.lifecycle import erasure as erasures
 from memory.lifecycle.receipts import asked_for_by, receipt_of
-from memory.lifecycle.signatures import ALGORITHM, public_key
 from memory.models import Erasure
 from memory.paging import page_of
 from tenancy.errors import NotFound, Unauthenticated
 from tenancy.ids import parse_id
+from tenancy.signatures import ALGORITHM, public_key
 
 
 class AdminErasureBody(Body):

@@ -9,11 +9,11 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from accounts.credentials import digest_of
 from accounts.models import Principal
-from memory.lifecycle.signatures import sign
 from memory.lifecycle.stores import LABELS
 from memory.models import Delivery, Erasure
 from tenancy.errors import NotFound
 from tenancy.ids import public_id
+from tenancy.signatures import sign
 
 FORMAT = "memsteward-receipt/1"
 REMAINS = (

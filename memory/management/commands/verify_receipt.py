@@ -7,7 +7,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from django.core.management import CommandError
 
 from accounts.management.base import OperatorCommand
-from memory.lifecycle.signatures import is_signed_by
+from tenancy.signatures import is_signed_by
 
 MAX_BYTES = 1_000_000
 

@@ -1,4 +1,4 @@
-"""Ed25519 signatures on receipts. Checking one needs only the receipt and the published key."""
+"""Ed25519 signatures on receipts and checkpoints. Checking one needs only it and the published key."""
 
 import base64
 import json
@@ -21,20 +21,20 @@ def public_key() -> str:
     return _private_key().public_key().public_bytes_raw().hex()
 
 
-def _signed_bytes(receipt: dict[str, Any]) -> bytes:
-    content = {name: value for name, value in receipt.items() if name != "signature"}
+def _signed_bytes(document: dict[str, Any]) -> bytes:
+    content = {name: value for name, value in document.items() if name != "signature"}
     return json.dumps(content, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
 
 
-def sign(receipt: dict[str, Any]) -> dict[str, Any]:
-    value = base64.b64encode(_private_key().sign(_signed_bytes(receipt))).decode()
-    return {**receipt, "signature": {"algorithm": ALGORITHM, "key": public_key(), "value": value}}
+def sign(document: dict[str, Any]) -> dict[str, Any]:
+    value = base64.b64encode(_private_key().sign(_signed_bytes(document))).decode()
+    return {**document, "signature": {"algorithm": ALGORITHM, "key": public_key(), "value": value}}
 
 
-def is_signed_by(receipt: dict[str, Any], key: Ed25519PublicKey) -> bool:
-    """The key named inside the receipt proves nothing, so the caller brings one that they trust."""
+def is_signed_by(document: dict[str, Any], key: Ed25519PublicKey) -> bool:
+    """The key named inside the document proves nothing, so the caller brings one that they trust."""
     try:
-        key.verify(base64.b64decode(receipt["signature"]["value"], validate=True), _signed_bytes(receipt))
+        key.verify(base64.b64decode(document["signature"]["value"], validate=True), _signed_bytes(document))
     except (InvalidSignature, KeyError, TypeError, ValueError):
         return False
     return True

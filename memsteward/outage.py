@@ -68,7 +68,7 @@ def fail_fast(get_response: Handler) -> Handler:
 
 
 def _unavailable(request: HttpRequest) -> HttpResponse:
-    if not request.path.startswith("/v1/") and (
+    if not request.path.startswith(("/v1/", "/mem0/")) and (
         "text/html" in request.headers.get("Accept", "") or "HX-Request" in request.headers
     ):
         return errors.unavailable(request)

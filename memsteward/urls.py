@@ -7,6 +7,7 @@ from memsteward.health import healthz
 urlpatterns = [
     path("healthz", healthz),
     path("v1/", include("memory.api.urls")),
+    path("mem0/", include("memory.api.mem0.urls")),
     path("admin/", include("memory.views.staff.urls")),
     path("", Home.as_view(), name="home"),
     path("account", account.Account.as_view(), name="account"),

@@ -94,8 +94,10 @@ def category_list() -> serializers.ListField:
 class Body(serializers.Serializer):
     """Refuses a field that it doesn't know: a misspelt `temporary` must not store the chat."""
 
+    unknown = "There is no such field."
+
     def to_internal_value(self, data: Any) -> Any:
         names = data if isinstance(data, dict) else ()
         if unknown := [name[:64] for name in names if name not in self.fields][:10]:
-            raise serializers.ValidationError({name: ["There is no such field."] for name in unknown})
+            raise serializers.ValidationError({name: [self.unknown] for name in unknown})
         return super().to_internal_value(data)

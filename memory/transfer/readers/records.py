@@ -31,7 +31,7 @@ class Dropped(StrEnum):
     # Everything on a branch that was edited or regenerated away.
     BRANCHES = "branches"
     DO_NOT_REMEMBER = "do_not_remember"
-    # Rows that their source had deleted, archived, paused or let expire.
+    # Rows that their source had deleted, archived, paused or replaced.
     DELETED = "deleted"
     # A message too long for a person to have typed it.
     TOO_LONG = "too_long"
@@ -69,7 +69,7 @@ class Limits:
     # A longer message is dropped. A live turn's whole body is 1 MB at most.
     message_characters: int = 100_000
     # What one conversation may keep in memory: its tree and the user's words. A larger one is skipped.
-    conversation_bytes: int = 100 * MB
+    conversation_bytes: int = 160 * MB
 
 
 class Unreadable(Exception):

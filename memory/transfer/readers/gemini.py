@@ -97,8 +97,9 @@ class Activity:
         chat_id = next(iter(self._chats))
         chat = self._chats.pop(chat_id)
         self._prompts, self._characters = self._prompts - chat.prompts, self._characters - chat.characters
-        # Takeout lists the newest first.
-        messages = sorted(list(chat.messages.values())[::-1], key=lambda message: message.said_at or 0)
+        # Takeout lists the newest first, which also orders prompts of the same second.
+        messages = list(reversed(chat.messages.values()))
+        messages.sort(key=lambda message: message.said_at or 0)
         return Conversation(
             format=Format.GEMINI,
             id=chat_id,

@@ -11,6 +11,7 @@ from memory.transfer.readers.reading import Bad, Reading
 from memory.transfer.readers.records import MB, Fault, Format, Origin, Record, Skipped, Unreadable
 from memory.transfer.readers.rows import DATES, read_row
 from memory.transfer.readers.sources import Source
+from tenancy.spreadsheets import safe_cell
 
 _DELIMITERS = ",;\t|"
 _LINES_SEARCHED = 30
@@ -32,8 +33,6 @@ _HEADINGS = {
     "date": ("date", "timestamp", "datetime", "when", "datum"),
     "expires_at": ("expiresat", "expires", "expiry", "expirationdate"),
 }
-# The apostrophe that keeps a spreadsheet from running a cell as a formula.
-_GUARD = re.compile(r"\A'(?='*\s*[=+\-@＝＋－＠]|[\t\n])")
 _ADVICE = "Write the dates as YYYY-MM-DD."
 
 
@@ -104,13 +103,18 @@ def read_table(source: Source, reading: Reading, header: Header) -> Iterator[Rec
         ((place, row[at]) for place, row in _rows(source, header) for at in dated if at < len(row)), _ADVICE
     )
     for place, row in _rows(source, header):
-        values = {name: _GUARD.sub("", row[at]) for name, at in header.columns.items() if at < len(row)}
+        values = {name: _unguarded(row[at]) for name, at in header.columns.items() if at < len(row)}
         try:
             if any(cell.strip() for cell in row[len(header.cells) :]):
                 raise Bad(Fault.MALFORMED, "It has more cells than the header. Put its text in quotes.")
             yield read_row(reading, Format.CSV, values)
         except Bad as bad:
             yield Skipped(format=Format.CSV, id="", place=place, reason=bad.reason, detail=bad.detail)
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    return cell[1:] if safe_cell(cell[1:]) == cell else cell
 
 
 def _rows(source: Source, header: Header) -> Iterator[tuple[str, list[str]]]:

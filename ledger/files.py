@@ -1,6 +1,7 @@
 """The ledger's files: INSTALLATION/DAY/TIME-ID.json, each written once. No storage is asked to append.
 
-Beside them lie the spare keys, as INSTALLATION/keys/PRINCIPAL-LIFE.key.
+Beside them lie the spare keys, as INSTALLATION/keys/PRINCIPAL-LIFE.key, and the newest checkpoint of each
+audit log, as INSTALLATION/seals/ORGANISATION/NUMBER.json.
 """
 
 import hashlib
@@ -22,9 +23,11 @@ FOLDER = "ledger"
 FORMAT = 1
 MARKER = "begun.json"
 SPARES = "keys"
+SEALS = "seals"
 _INSTALLATION = re.compile(r"[0-9a-f]{32}")
 _DAY = re.compile(r"[0-9]{8}")
 _FILE = re.compile(r"[0-9]{12}-[0-9a-f]{32}\.json")
+_SEAL = re.compile(r"([0-9]+)\.json")
 _SPARE = re.compile(r"([0-9a-f]{32})-([0-9]+)\.key")
 
 
@@ -132,6 +135,25 @@ class Ledger:
     def remove_spare(self, principal_id: UUID, life: int) -> None:
         self.storage.delete(self._name(_spare(principal_id, life)))
 
+    def sealed_organisations(self) -> list[UUID]:
+        return [UUID(name) for name in self._list(self._name(SEALS))[0] if _INSTALLATION.fullmatch(name)]
+
+    def seals(self, organisation_id: UUID) -> list[int]:
+        """Oldest first."""
+        names = map(_SEAL.fullmatch, self._list(self._name(f"{SEALS}/{organisation_id.hex}"))[1])
+        return sorted(int(name[1]) for name in names if name)
+
+    def read_seal(self, organisation_id: UUID, number: int) -> bytes:
+        with self.storage.open(self._name(_seal(organisation_id, number))) as file:
+            return bytes(file.read())
+
+    def write_seal(self, organisation_id: UUID, number: int, content: bytes) -> None:
+        """Each commits to all before it, so only the newest is kept."""
+        self._put(_seal(organisation_id, number), content)
+        for older in self.seals(organisation_id):
+            if older < number:
+                self.storage.delete(self._name(_seal(organisation_id, older)))
+
     def probe(self) -> None:
         """Raise whatever the storage raises if it takes no file."""
         self.storage.delete(self.storage.save(self._name(f"probe-{uuid4().hex}"), ContentFile(b"probe")))
@@ -162,6 +184,10 @@ class Ledger:
 
 def _spare(principal_id: UUID, life: int) -> str:
     return f"{SPARES}/{principal_id.hex}-{life}.key"
+
+
+def _seal(organisation_id: UUID, number: int) -> str:
+    return f"{SEALS}/{organisation_id.hex}/{number}.json"
 
 
 def _checksum(rows: object) -> str:

@@ -9,7 +9,9 @@ from celery import shared_task
 from django.conf import settings
 from django.db import close_old_connections
 
+from accounts.models import Organisation
 from accounts.upkeep import remove_lapsed_rows
+from audit.sealing import seal_due
 from ledger.writer import write_left_behind
 from memory.jobs import queue, runner
 from memory.lifecycle.retention.enforce import enqueue_due_retention
@@ -53,6 +55,12 @@ def send_webhooks() -> None:
 @_pooled_connection()
 def roll_up_counters() -> None:
     roll_up()
+
+
+@shared_task(name="memory.seal_audit_log")
+@_pooled_connection()
+def seal_audit_log() -> None:
+    seal_due(list(Organisation.objects.values_list("id", flat=True)))
 
 
 @shared_task(name="memory.upkeep")

@@ -17,7 +17,12 @@ app = Celery("memsteward", include=["memory.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 
-SCHEDULE = {"memory.sweep": 5, "memory.upkeep": 60, "memory.roll_up_counters": 60}
+SCHEDULE = {
+    "memory.sweep": 5,
+    "memory.seal_audit_log": 10,
+    "memory.upkeep": 60,
+    "memory.roll_up_counters": 60,
+}
 
 
 @app.on_after_configure.connect

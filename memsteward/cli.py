@@ -33,6 +33,7 @@ Usage: memsteward COMMAND [OPTIONS]
   restore FILE                      replace the database with a backup, and replay the ledger
   replay-ledger                     the same replay, after restoring by your own means
   canary WORD                       search every store for a word
+  audit-verify                      check that the audit log has not been altered
   verify-receipt FILE --key KEY     check the signature on an erasure receipt
   migrate                           update the database's schema; `up` does this too
 

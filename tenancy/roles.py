@@ -6,7 +6,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 ADMIN_ALIAS = "admin"
 # Each does, with the admin role's rights, one narrow thing that the serving role may not.
-SERVING_FUNCTIONS = ("trim_audit_log(uuid)",)
+SERVING_FUNCTIONS = ("trim_audit_log(uuid, bigint)",)
 
 
 def _bypasses_security(alias: str) -> bool:

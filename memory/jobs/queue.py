@@ -33,6 +33,7 @@ class JobKind(StrEnum):
     EXPORT = "export"
     RETAIN = "retain"
     TIDY = "tidy"
+    VERIFY = "verify"
 
 
 QUEUES: dict[str, str] = {
@@ -44,6 +45,7 @@ QUEUES: dict[str, str] = {
     JobKind.EXPORT: "upkeep",
     JobKind.RETAIN: "upkeep",
     JobKind.TIDY: "upkeep",
+    JobKind.VERIFY: "upkeep",
 }
 
 

@@ -12,6 +12,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from audit import log as audit
+from memory.auditing.verifications import fail_verification, run_verification
 from memory.jobs.parked import JobEvent
 from memory.jobs.queue import JobKind, TryLater
 from memory.lifecycle.erasure import continue_erasure
@@ -46,6 +47,7 @@ HANDLERS: dict[str, Handler] = {
     JobKind.EXPORT: Handler(build_export, give_up=fail_export),
     JobKind.RETAIN: Handler(enforce),
     JobKind.TIDY: Handler(tidy),
+    JobKind.VERIFY: Handler(run_verification, give_up=fail_verification),
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from enum import StrEnum
 from uuid import UUID
 
@@ -14,6 +15,8 @@ from django.utils import timezone
 from accounts.models import Invitation, Organisation, SignInLink
 from accounts.principals import locked_profile
 from audit import log as audit
+from audit.sealing import Unsealable, seal
+from audit.witness import copy_heads
 from ledger import reader, writer
 from ledger.files import Ledger
 from ledger.models import Entry, Installation
@@ -64,6 +67,7 @@ def adopt(source: Ledger) -> None:
         target.write(batch, source.read(batch))
     for spare in set(source.spares()) - set(target.spares()):
         target.write_spare(*spare, source.read_spare(*spare) or b"")
+    copy_heads(source, target)
     target.begin()
 
 
@@ -109,6 +113,9 @@ def replay(say: Say, *, without_ledger: bool = False) -> None:
         writer.write_batch(ledger, batch)
     ledger.begin()
     log_everywhere(RecoveryEvent.REPLAYED, entries=counts.total(), without_ledger=without_ledger)
+    for organisation_id in Organisation.objects.values_list("id", flat=True):
+        with suppress(Unsealable):  # Verification reports it, and deletions must not wait for that.
+            seal(organisation_id, restored=True)
     Installation.objects.update(lineage=reader.lineage())
     kinds = "".join(f", {count} {kind}" for kind, count in sorted(counts.items()))
     say(f"Replayed the ledger: {counts.total()} in all{kinds}. Sessions, links and invitations have ended.")

@@ -31,6 +31,12 @@ def holds_on(principal_id: UUID, organisation_id: UUID) -> list[Case]:
     return [case for case in cases if case.preserves]
 
 
+def holds_in(organisation_id: UUID) -> list[Case]:
+    """The same, whoever they are on."""
+    _lock("pg_advisory_xact_lock_shared", organisation_id)
+    return [case for case in cases_ever_held().filter(organisation_id=organisation_id) if case.preserves]
+
+
 def held_until(holds: Iterable[Case], written_at: datetime) -> datetime | None:
     ends = (case.grace_until or timezone.now() + LOOK_AGAIN for case in holds if case.covers(written_at))
     return max(ends, default=None)

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 
 from accounts.callers import Staff
 from accounts.models import Group, Membership, Organisation, Principal, Role
@@ -148,10 +148,3 @@ def carried_over(seen: Schedule, wanted: Schedule, current: Schedule) -> Schedul
         (current if wanted.trace_days == seen.trace_days else wanted).trace_days,
         (current if wanted.audit_days == seen.audit_days else wanted).audit_days,
     )
-
-
-def trim_audit_log(organisation_id: UUID) -> int:
-    """Remove one batch. The database picks the events and logs the trim: this role can't delete any."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT trim_audit_log(%s)", [organisation_id])
-        return int(cursor.fetchone()[0])

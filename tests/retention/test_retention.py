@@ -10,7 +10,7 @@ from memory.lifecycle.canary.check import run_privacy_check
 from memory.lifecycle.retention import enforce, preview
 from memory.models import Job, Trace
 from policies.models import RetentionVersion
-from policies.retention.schedule import trim_audit_log
+from policies.retention.audit_log import trim_audit_log
 from tests.cast import Company, run_jobs, tables_holding
 from tests.console.visitors import portal_link, signed_in
 from tests.recovery.conftest import backup, storage  # noqa: F401

@@ -15,8 +15,9 @@ from memory.lifecycle.forget import LOT, bury_all
 from memory.lifecycle.retention.preserve import keeps_copies_from, release
 from memory.models import Erasure, Job, Memory
 from policies.cases.holds import cases_ever_held, held_until, holds_on
+from policies.retention.audit_log import trim_audit_log
 from policies.retention.rules import Item, fate_of
-from policies.retention.schedule import Schedule, schedule_of, schedules_in_force, standing_of, trim_audit_log
+from policies.retention.schedule import Schedule, schedule_of, schedules_in_force, standing_of
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
 

@@ -16,6 +16,7 @@ WORK: dict[str, str] = {
     JobKind.PURGE: "Removing deleted text",
     JobKind.ERASE: "Erasing a person",
     JobKind.TIDY: "Removing lapsed records",
+    JobKind.VERIFY: "Verifying the audit log",
 }
 
 

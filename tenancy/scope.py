@@ -11,7 +11,8 @@ from django.db import connection, transaction
 OWNER_SETTING = "memsteward.owner"
 # A plan that was made while a table was small must still be right when it is large.
 _ONE_PLAN = (
-    "; SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off; SET LOCAL jit = off"
+    "; SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL jit = off"
+    "; SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off"
 )
 
 _owner: ContextVar[UUID | None] = ContextVar("owner", default=None)

@@ -1,6 +1,7 @@
 """Text to a unit vector, on the CPU, with no service to call."""
 
 import os
+from collections.abc import Callable
 from functools import cache
 from typing import TypeAlias
 
@@ -12,6 +13,7 @@ from memory.embedding.download import ModelFiles, model_files
 from tenancy.scope import memo
 
 Vector: TypeAlias = NDArray[np.float32]
+Feed: TypeAlias = dict[str, NDArray[np.int64]]
 
 MAX_TOKENS = 128
 
@@ -50,22 +52,35 @@ class OnnxEmbedder:
     def _encoded(self, text: str) -> tuple[Vector, Vector]:
         kept, key = memo(), (self, text)
         if key not in kept:
-            states = self._run(text)
-            pooled = states[0] if self._pooling == "cls" else states.mean(axis=0)
-            kept[key] = (pooled / np.float32(np.linalg.norm(pooled)), states)
-            kept[key][0].flags.writeable = False
+            states = self._run(self._feed(text))
+            kept[key] = (self._pooled(states), states)
         encoded: tuple[Vector, Vector] = kept[key]
         return encoded
+
+    def embed_beside(self, text: str, meanwhile: Callable[[], object]) -> Vector:
+        """Calls `meanwhile` just before the model, which lets other threads run."""
+        feed = self._feed(text)
+        meanwhile()
+        return self._pooled(self._run(feed))
+
+    def _pooled(self, states: Vector) -> Vector:
+        pooled = states[0] if self._pooling == "cls" else np.add.reduce(states)
+        vector: Vector = pooled / np.sqrt(pooled @ pooled)
+        vector.flags.writeable = False
+        return vector
 
     def knows(self, word: str) -> bool:
         """Whether the word is whole in the model's vocabulary, as everyday words and well-known names are."""
         return self._tokenizer.token_to_id(word) is not None
 
-    def _run(self, text: str) -> Vector:
+    def _feed(self, text: str) -> Feed:
         """One text at a time: int8 scales are chosen per batch, so a batch would change each vector."""
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(self._output, {name: inputs[name] for name in self._inputs})[0][0]
+        return {name: inputs[name] for name in self._inputs}
+
+    def _run(self, feed: Feed) -> Vector:
+        output = self._session.run(self._output, feed)[0][0]
         # A model that pools for itself gives one row.
         states: Vector = np.atleast_2d(output)
         return states

@@ -127,6 +127,9 @@ class Memory(Content):
             models.Index(fields=["owner_id", "created_at", "id"], name="memory_by_age"),
             models.Index(fields=["owner_id", "fingerprint"], name="memory_by_fingerprint"),
             models.Index(
+                fields=["owner_id"], name="memory_standing", condition=Q(pinned=True) | Q(type="instruction")
+            ),
+            models.Index(
                 fields=["owner_id", "attribute"], name="memory_by_attribute", condition=~Q(attribute="")
             ),
             models.Index(

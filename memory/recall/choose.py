@@ -1,8 +1,7 @@
 """Filling a token budget from ranked memories, with a reason for each one that is taken or left."""
 
 import re
-from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
+from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -30,7 +29,6 @@ class Taken(NamedTuple):
     ranked: Ranked
     reason: str
     line: str
-    tokens: int
 
 
 class Choice:
@@ -54,10 +52,6 @@ class Choice:
             else:
                 self.weighed.setdefault(item.match.id, Weighed(item.match.id, item.score, "unrelated"))
 
-    def tokens_of(self, served: Collection[UUID]) -> int:
-        dropped = sum(taken.tokens for key, taken in self.taken.items() if key not in served)
-        return self.spent - dropped if served else 0
-
     def _offer_with_rivals(self, item: Ranked, reason: str, ceiling: int) -> None:
         for side in self._sides.get(item.match.id) or [item]:
             key = side.match.id
@@ -71,13 +65,13 @@ class Choice:
         disputed = match.id in self._sides
         if not disputed and any(_adds_nothing(match, other.ranked.match) for other in self.taken.values()):
             return "duplicate"
-        line = line_of(match.text, datetime.fromtimestamp(match.stated_at, UTC).date() if disputed else None)
+        line = line_of(match.text, match.stated_at.date() if disputed else None)
         cost = count_tokens(line)
         if self.spent + cost > ceiling:
             return "over_budget"
         self.spent += cost
         self.room -= counted
-        self.taken[match.id] = Taken(item, reason, line, cost)
+        self.taken[match.id] = Taken(item, reason, line)
         return reason
 
 
@@ -91,15 +85,17 @@ def _sides(ranked: Sequence[Ranked], conflicts: Sequence[Sequence[UUID]]) -> dic
             for member in members:
                 rivals.setdefault(member, set()).update(members)
     return {
-        member: sorted((by_id[side] for side in sides), key=lambda item: -item.match.stated_at)
+        member: sorted((by_id[side] for side in sides), key=lambda item: item.match.stated_at, reverse=True)
         for member, sides in rivals.items()
     }
 
 
 def _adds_nothing(match: Match, taken: Match) -> bool:
     """Vectors alone won't do: two dates or two names in one wording are as near as a paraphrase."""
-    if match.vector @ taken.vector < NEARLY_THE_SAME:
+    if not match.terms or match.terms[-1] not in taken.terms:
         return False
-    shared = [term for term in taken.terms if term in match.terms]
-    same_turns = len(_TURNS.findall(match.text)) == len(_TURNS.findall(taken.text))
-    return bool(shared) and shared == match.terms and same_turns
+    return (
+        [term for term in taken.terms if term in match.terms] == match.terms
+        and float(match.vector @ taken.vector) >= NEARLY_THE_SAME
+        and len(_TURNS.findall(match.text)) == len(_TURNS.findall(taken.text))
+    )

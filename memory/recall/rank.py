@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
@@ -12,6 +13,7 @@ from django.utils import timezone
 from memory.embedding.embedder import Vector
 from memory.recall.query import Query
 from memory.recall.words import Language
+from tenancy.statements import Row
 
 K1, B = 1.2, 0.75
 # Meaning has this share of a score, and words have the rest.
@@ -42,13 +44,14 @@ class Match(NamedTuple):
     affinity: float
     terms: list[str]
     vector: Vector
+    # All its columns. Only a match that is served is made into a model.
+    row: Row
     id: UUID
     text: str
     pinned: bool
     type: str
     confidence: float
-    stated_at: float
-    version: int
+    stated_at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +66,11 @@ class Corpus:
         holders = self.holders.get(term, 1)
         return math.log(1 + (self.size - holders + 0.5) / (holders + 0.5))
 
+    def rarities(self) -> dict[str, float]:
+        return {term: self.rarity(term) for term in self.holders}
+
     def bm25(self, documents: Sequence[Sequence[str]]) -> list[float]:
-        rarities = {term: self.rarity(term) for term in self.holders}
-        scores = []
+        rarities, scores = self.rarities(), []
         for terms in documents:
             damping, score = K1 * (1 - B + B * len(terms) / self.mean_length), 0.0
             for term in rarities.keys() & terms:
@@ -89,17 +94,17 @@ def rank(matches: Sequence[Match], query: Query, corpus: Corpus) -> list[Ranked]
     keyword = corpus.bm25([match.terms for match in matches])
     best = max(keyword, default=0.0) or 1.0
     whole = sum(map(corpus.rarity, query.terms[:MAX_TO_COVER])) or 1.0
-    bar, now = BAR + GENERAL_BAR * query.generality, timezone.now().timestamp()
+    bar, now = BAR + GENERAL_BAR * query.generality, timezone.now()
     word_evidence = WORD_EVIDENCE[query.language] / whole
     ranked = []
     for match, words, meaning in zip(matches, keyword, _sharpened(matches, query), strict=True):
-        freshness = 0.5 ** (max(now - match.stated_at, 0) / HALF_LIFE_SECONDS)
+        freshness = 0.5 ** (max((now - match.stated_at).total_seconds(), 0) / HALF_LIFE_SECONDS)
         score = blend(meaning + TOPIC_WEIGHT * match.affinity, words / best)
         score *= 1 - AGE_WEIGHT * (1 - freshness) - DOUBT_WEIGHT * (1 - match.confidence)
         evidence = match.similarity + TOPIC_EVIDENCE * match.affinity + word_evidence * words
         relevant = evidence >= bar or not query.distinctive.isdisjoint(match.terms)
         ranked.append(Ranked(match, round(min(score, 1.0), 4), relevant))
-    return sorted(ranked, key=lambda item: (-item.score, -item.match.stated_at))
+    return sorted(ranked, key=lambda item: (item.score, item.match.stated_at), reverse=True)
 
 
 def _sharpened(matches: Sequence[Match], query: Query) -> list[float]:
@@ -107,7 +112,7 @@ def _sharpened(matches: Sequence[Match], query: Query) -> list[float]:
     if len(matches) < MIN_TO_CENTRE or query.choice or query.language != Language.ENGLISH:
         return [match.similarity for match in matches]
     vectors = np.array([match.vector for match in matches])
-    common = CENTRING * vectors.mean(axis=0)
+    common = np.add.reduce(vectors) * (CENTRING / len(matches))
     vectors, asked = vectors - common, query.vector - common
     lengths = np.sqrt(np.vecdot(vectors, vectors) * (asked @ asked))
     similarities: list[float] = (np.vecdot(vectors, asked) / lengths).tolist()

@@ -32,7 +32,9 @@ def line_of(text: str, said_on: date | None = None) -> str:
 
     The words are never changed, so a context that is sent back can be recognised.
     """
-    line = _disarmed(" ".join(_STRAY_JOINERS.sub("", _HIDDEN.sub("", text)).split()))
+    if not (text.isascii() and text.isprintable()):
+        text = _STRAY_JOINERS.sub("", _HIDDEN.sub("", text))
+    line = _disarmed(" ".join(text.split()))
     return f"\n- {line} (said on {said_on.isoformat()})" if said_on else f"\n- {line}"
 
 

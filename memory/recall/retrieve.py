@@ -1,8 +1,10 @@
 """Recall: the memories that bear on a query, within a token budget, with a trace of the choice."""
 
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, ParamSpec
 from uuid import UUID, uuid4
 
 from accounts.callers import Caller, Right
@@ -10,20 +12,23 @@ from accounts.models import Profile
 from audit import log as audit
 from memory.embedding.chosen import current_choice
 from memory.events import MemoryEvent
-from memory.models import Memory, Trace
-from memory.recall.choose import Choice, Weighed
+from memory.models import EmbedderChoice, Memory, Trace
+from memory.recall.census import Bounds, Census, take_census
+from memory.recall.choose import Choice, Taken, Weighed
 from memory.recall.index import embed_later
-from memory.recall.query import Query, read_query
+from memory.recall.query import Query, Words, query_of, words_of
 from memory.recall.rank import rank
 from memory.recall.render import render
 from memory.recall.search import search_memories
-from memory.recall.serve import fetch_served, mark_used
-from memory.recall.shortlist import Bounds, Shortlist, shortlist
+from memory.recall.serve import mark_used, memory_of
+from memory.recall.shortlist import shortlist
 from policies.policy import POLICY_SQL, Policy, policy_from
 from tenancy.scope import owner_scope
-from tenancy.statements import Columns, insert, run
+from tenancy.statements import Columns, begin_commit, insert, pipelined, run
 
-__all__ = ["Item", "Recall", "Weighed", "retrieve", "search_memories"]
+__all__ = ["Item", "Recall", "Weighed", "recalling", "retrieve", "search_memories"]
+
+P = ParamSpec("P")
 
 # How many more than the limit are weighed: the second scoring reorders them, and some won't fit.
 SPARE = 20
@@ -52,7 +57,8 @@ class Recall:
     degraded: str = ""
 
 
-def retrieve(
+@contextmanager
+def recalling(
     caller: Caller,
     query: str,
     *,
@@ -62,8 +68,11 @@ def retrieve(
     turn_id: str | None = None,
     scope: str | None = None,
     temporary: bool = False,
-) -> Recall:
-    """Nothing is cached between recalls, so every change counts from its commit, in every process."""
+) -> Iterator[Recall]:
+    """The block runs while the trace and the audit event commit. It may prepare an answer, but not query.
+
+    Nothing is cached between recalls, so every change counts from its commit, in every process.
+    """
     caller.require(Right.RECALL)
     scope = caller.within(scope)
     recall, started = Recall(), perf_counter()
@@ -71,38 +80,49 @@ def retrieve(
         profile, policy = _profile_and_policy(caller)
         withheld = "temporary" if temporary else "paused" if profile and profile.is_paused else ""
         withheld = withheld or ("" if policy.rules.enabled else "memory_off")
+        trace, taken = None, []
         if profile is not None and not withheld:
-            # Only now is the query embedded: that of a paused or temporary chat goes to no endpoint.
-            _fill(recall, read_query(query), _bounds(policy, profile, scope), token_budget, limit)
-            if recall.degraded == "reembedding":
-                embed_later(caller.principal_id)
             trace = Trace(
                 id=recall.trace_id,
                 conversation_id=conversation_id,
                 turn_id=turn_id,
                 scope=scope,
                 token_budget=token_budget,
-                tokens=recall.tokens,
-                served=[item.memory.id for item in recall.items],
-                candidates=[
-                    {"id": key.hex, "score": score, "outcome": why} for key, score, why in recall.weighed
-                ],
-                degraded=recall.degraded,
                 actor_kind=caller.actor.kind,
                 actor_id=caller.actor.id,
             )
-            insert(trace)
-            mark_used([item.memory for item in recall.items])
-        audit.record(
-            MemoryEvent.RECALLED,
-            actor=caller.actor,
-            principal=caller.principal_id,
-            subject=recall.trace_id,
-            reason=withheld,
-            items=len(recall.items),
-            ms=round((perf_counter() - started) * 1000, 1),
-        )
-    return recall
+            # Only now may the operator's embedder see the query: that of a paused chat goes to no endpoint.
+            taken = _weigh(recall, words_of(query), _bounds(policy, profile, scope), token_budget, limit)
+            if recall.degraded == "reembedding":
+                embed_later(caller.principal_id)
+        with pipelined():
+            if trace is not None:
+                insert(_completed(trace, recall, taken))
+            mark_used(each.ranked.match.row for each in taken)
+            audit.record(
+                MemoryEvent.RECALLED,
+                actor=caller.actor,
+                principal=caller.principal_id,
+                subject=recall.trace_id,
+                reason=withheld,
+                items=len(taken),
+                ms=round((perf_counter() - started) * 1000, 1),
+            )
+            begin_commit()
+            recall.items = [Item(memory_of(each.match.row), each.score, why) for each, why, _ in taken]
+            recall.context = render(each.line for each in taken)
+            yield recall
+
+
+def _finished(start: Callable[P, AbstractContextManager[Recall]]) -> Callable[P, Recall]:
+    def whole(*args: P.args, **kwargs: P.kwargs) -> Recall:
+        with start(*args, **kwargs) as recall:
+            return recall
+
+    return whole
+
+
+retrieve = _finished(recalling)
 
 
 def _profile_and_policy(caller: Caller) -> tuple[Profile | None, Policy]:
@@ -115,36 +135,44 @@ def _bounds(policy: Policy, profile: Profile, scope: str | None) -> Bounds:
     return Bounds(scope, scope in profile.sealed_scopes, blocked, policy.rules.blocked_terms)
 
 
-def _fill(recall: Recall, query: Query, bounds: Bounds, token_budget: int, limit: int) -> None:
-    found, choice = _choose(query, bounds, token_budget, limit)
-    memories = fetch_served({key: taken.ranked.match.version for key, taken in choice.taken.items()})
-    # One that changed since the scan is left out. That can only shorten the context.
-    served = [(memories[key], taken) for key, taken in choice.taken.items() if key in memories]
-    recall.items = [Item(memory, taken.ranked.score, taken.reason) for memory, taken in served]
-    recall.weighed = [
-        each for key, each in choice.weighed.items() if key in memories or key not in choice.taken
-    ]
-    recall.context = render(taken.line for _, taken in served)
-    recall.tokens = choice.tokens_of(memories)
+def _completed(trace: Trace, recall: Recall, taken: list[Taken]) -> Trace:
+    trace.tokens, trace.degraded = recall.tokens, recall.degraded
+    trace.served = [each.ranked.match.id for each in taken]
+    trace.candidates = [{"id": key.hex, "score": score, "outcome": why} for key, score, why in recall.weighed]
+    return trace
+
+
+def _weigh(recall: Recall, words: Words, bounds: Bounds, token_budget: int, limit: int) -> list[Taken]:
+    census = take_census(words.terms, bounds)
+    if not census.corpus.size:
+        return []
+    query = query_of(words)
+    choice = _choose(query, bounds, census, token_budget, limit)
+    recall.weighed = list(choice.weighed.values())
+    recall.tokens = choice.spent if choice.taken else 0
+    recall.degraded = query.degraded or _change_of_embedder(query.choice, *census.embedders)
+    return list(choice.taken.values())
+
+
+def _change_of_embedder(ours: EmbedderChoice | None, earliest: int, latest: int) -> str:
+    if ours is None or earliest == latest == ours.id:
+        return ""
     # A return to the built-in model leaves no mark on the rows: they only seem to lag.
-    overtaken = found.overtaken or (found.lagging and current_choice() != query.choice)
-    changing = "embedder_changed" if overtaken else "reembedding" if found.lagging else ""
-    recall.degraded = query.degraded or changing
+    return "embedder_changed" if latest > ours.id or current_choice() != ours else "reembedding"
 
 
-def _choose(query: Query, bounds: Bounds, token_budget: int, limit: int) -> tuple[Shortlist, Choice]:
-    found = latest = shortlist(query, bounds, limit + SPARE)
+def _choose(query: Query, bounds: Bounds, census: Census, token_budget: int, limit: int) -> Choice:
+    matches, cut = shortlist(query, bounds, census, limit + SPARE)
     looks = 1
     while True:
-        ranked = rank(found.matches, query, found.corpus)
-        choice = Choice(ranked, found.conflicts, token_budget=token_budget, limit=limit)
+        ranked = rank(matches, query, census.corpus)
+        choice = Choice(ranked, census.conflicts, token_budget=token_budget, limit=limit)
         too_long = [item.match for item in ranked if choice.weighed[item.match.id].outcome == "over_budget"]
-        crowded = len(too_long) > SPARE // 2 and latest.corpus.size > len(latest.matches)
+        crowded = cut and len(too_long) > SPARE // 2
         left = token_budget - choice.spent
         if not (crowded and choice.room and left >= MIN_LINE_TOKENS and looks < MAX_LOOKS):
-            return found, choice
-        shortest = min(len(match.text.encode()) for match in too_long)
-        latest = shortlist(query, bounds, limit + SPARE, max_bytes=min(shortest - 1, left * BYTES_A_TOKEN))
-        found.matches = list({match.id: match for match in found.matches + latest.matches}.values())
-        found.conflicts += latest.conflicts
+            return choice
+        max_bytes = min(min(len(match.text.encode()) for match in too_long) - 1, left * BYTES_A_TOKEN)
+        shorter, cut = shortlist(query, bounds, census, limit + SPARE, max_bytes=max_bytes)
+        matches = list({match.id: match for match in matches + shorter}.values())
         looks += 1

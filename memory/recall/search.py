@@ -12,7 +12,7 @@ from pgvector.django import MaxInnerProduct
 
 from memory.embedding.embedder import Vector
 from memory.models import Memory
-from memory.recall.query import Query, read_query
+from memory.recall.query import Query, query_of, words_of
 from memory.recall.rank import BAR, TRUST, Corpus, blend
 
 
@@ -34,7 +34,7 @@ def scan(memories: QuerySet[Memory], vector: Vector | Expression, terms: Collect
 
 def search_memories(memories: QuerySet[Memory], text: str) -> list[UUID]:
     """For a person looking through their own memories: all that match, best first, with no trace."""
-    query = read_query(text)
+    query = query_of(words_of(text))
     found = scan(memories, _similarity_to(query), query.terms)
     totals = memories.aggregate(size=Count("id"), length=Avg("terms__len"))
     wanted = set(query.terms)

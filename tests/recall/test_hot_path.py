@@ -8,11 +8,15 @@ import threading
 
 import httpx
 import pytest
-from django.db import connection
+from django.db import DataError, connection, transaction
 
 from accounts.credentials import revoke
-from memory.models import Memory
+from audit.models import Event
+from memory.models import Memory, Trace
 from memory.recall.budget import count_tokens
+from memory.recall.meaning import meaning_of
+from memory.recall.retrieve import retrieve
+from memsteward.direct import IdleCore
 
 
 @pytest.mark.parametrize("memories", [1, 12])
@@ -27,9 +31,9 @@ def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
 
     with connection.execute_wrapper(record):
         assert owner.recalled("tea chest") and owner.recalled("tea chest")
-    # The key; then the owner, settings with policy, shortlist, served rows, trace and audit event.
+    # The key; then the owner, settings with policy, census, shortlist, trace and audit event.
     # A memory's first use in a day is recorded too.
-    first, later = (f"SELECT SET SELECT WITH SELECT INSERT {used}INSERT" for used in ("UPDATE ", ""))
+    first, later = (f"SELECT SET SELECT SELECT SELECT INSERT {used}INSERT COMMIT" for used in ("UPDATE ", ""))
     assert " ".join(sql.split()[0] for sql in statements) == f"{first} {later}"
     for sql in statements:
         assert len(re.findall(r"FROM memory_", sql)) <= len(re.findall(r"owner_id = %\(owner\)s", sql))
@@ -65,6 +69,10 @@ def test_the_web_server_answers_a_recall_and_its_errors(owner, site):
     with httpx.Client(base_url=site, headers=headers, timeout=30, trust_env=False) as client:
         answer = client.post("/v1/memory/retrieve", json={"query": "tea"})
         assert "green tea" in answer.json()["context"] and answer.headers["Cache-Control"] == "no-store"
+        assert (
+            client.post("/v1/memory/retrieve", json={"query": "tea"}).json()["items"]
+            == answer.json()["items"]
+        )
         assert "query" in client.post("/v1/memory/retrieve", json={}).json()["fields"]
         assert client.get("/v1/memory/retrieve").status_code == 405
 
@@ -109,3 +117,39 @@ def test_any_query_is_answered(owner, query):
     owner.remember("I drink green tea")
     answer = owner.retrieve(query)
     assert answer["tokens"] == count_tokens(answer["context"])
+
+
+def test_a_recall_whose_trace_cannot_be_written_is_not_answered(owner):
+    owner.remember("I drink green tea")
+    with pytest.raises(DataError):
+        retrieve(owner.caller, "tea", token_budget=2**40)
+    assert not Event.objects.filter(action="memory.recalled").exists()
+    assert owner.recalled("tea") == ["I drink green tea"]
+
+
+def test_a_recall_inside_a_larger_transaction_does_not_commit_it(owner):
+    owner.remember("I drink green tea")
+    with owner.scope():
+        assert retrieve(owner.caller, "tea").items
+        transaction.set_rollback(True)
+    with owner.scope():
+        assert not Trace.objects.exists()
+
+
+def test_only_a_lone_recall_with_a_key_that_was_just_served_gets_a_head_start():
+    core, body = IdleCore(), b'{"query": "tea"}'
+    assert core.head_start(1, body) is None
+    core.answered(1, 200)
+    for refused in (b"", b"[]", b'"query"', b"{}", b'{"query": 1}'):
+        assert core.head_start(1, refused) is None
+    core.in_flight = 1
+    assert core.head_start(1, body) is None
+    core.in_flight = 0
+    core.answered(2, 200)
+    core.answered(2, 401)
+    assert core.head_start(2, body) is None
+    start = core.head_start(1, body)
+    with start.awaited():
+        assert meaning_of("tea") is start.meaning()
+        assert meaning_of("coffee").vector @ start.meaning().vector < 0.9
+    assert (start.meaning().vector == meaning_of("tea").vector).all()

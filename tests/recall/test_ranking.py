@@ -1,9 +1,11 @@
 from datetime import UTC, datetime, timedelta
+from uuid import UUID
 
 import pytest
 from django.utils import timezone
 
 from memory.models import Conflict, Memory, Trace
+from memory.recall import census
 from memory.recall.budget import count_tokens
 from memory.recall.index import index
 from memory.recall.retrieve import retrieve, search_memories
@@ -150,3 +152,12 @@ def test_a_persons_search_finds_every_match(owner):
     planted = plant(owner, *(f"Invoice {n} is paid" for n in range(40)))
     with owner.scope():
         assert set(search_memories(Memory.objects.all(), "invoices")) == {memory.id for memory in planted}
+
+
+def test_a_sample_of_a_large_store_still_finds_a_rare_word_and_every_pin(owner, monkeypatch):
+    monkeypatch.setattr(census, "SAMPLE", 10)
+    plant(owner, *(f"Invoice {n} is paid" for n in range(60)))
+    last_ids = [UUID(int=2**128 - number) for number in (1, 2)]
+    plant(owner, "The ledger is paid", id=last_ids[0])
+    plant(owner, "I am left-handed", id=last_ids[1], pinned=True)
+    assert owner.recalled("invoice ledger")[:2] == ["I am left-handed", "The ledger is paid"]

@@ -28,7 +28,7 @@ def zipped(files, compression=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", compression) as archive:
         for name, content in files.items():
-            archive.writestr(name, as_bytes(content))
+            archive.writestr(zipfile.ZipInfo(name), as_bytes(content), compression)
     return buffer.getvalue()
 
 

@@ -113,8 +113,9 @@ class Survey:
                 else:
                     found.append((path.parent, detect(self._unwrapped(source), self._reading)))
 
-        # Takeout puts what was uploaded to Gemini beside the activity, under its own names.
+        # Takeout puts what was uploaded to Gemini beside the activity, and may hold a whole Drive as well.
         uploads = {at for at, plan in found if plan.format == Format.GEMINI and "gemini" in at.name.lower()}
+        uploads |= {at for at, _ in [*found, *inner] if "Takeout" in at.parts[:-1]}
         plans = self._chosen(
             [p for at, p in found if at not in uploads or p.format == Format.GEMINI], len(entries)
         )

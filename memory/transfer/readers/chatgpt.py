@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from memory.transfer.readers.notes import notes_in
-from memory.transfer.readers.reading import Reading, fields_of, list_of, name_of
-from memory.transfer.readers.records import Dropped, Format, Origin, Record
+from memory.transfer.readers.reading import Bad, Reading, fields_of, list_of, name_of
+from memory.transfer.readers.records import Dropped, Fault, Format, Origin, Record
 from memory.transfer.readers.trees import Content, Tree
 
+_MOST_NOTES = 10_000
 _SPOKEN = ("text", "multimodal_text")
 _KINDS = {
     "thoughts": Dropped.THINKING,
@@ -134,6 +135,8 @@ def _unwrapped(text: str) -> str:
 
 
 def _note(content: Content, origin: Origin, prose: object, type: str | None = None) -> None:
+    if len(content.notes) > _MOST_NOTES:
+        raise Bad(Fault.TOO_LARGE, f"One of its messages has more than {_MOST_NOTES:,} saved memories.")
     if isinstance(prose, str):
         content.notes += notes_in(content.reading, Format.CHATGPT, origin, prose, None, type=type)
     else:

@@ -25,6 +25,7 @@ _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _MARKUP = re.compile(r"<(?:[!?]|(?:html|head|body|div|meta)\b)", re.IGNORECASE)
 # Not JSON: a pasted list whose first line begins with a date or a tick in brackets.
 _BRACKETED_LINE = re.compile(r'\[[^\[\]{}"\n]{1,40}\][^\n{\[]*\w')
+_JSON_LINE = re.compile(r'^[ \t\[{]*"[^"\n]{1,60}" ?:', re.MULTILINE)
 
 
 class Plan(NamedTuple):
@@ -47,6 +48,11 @@ def detect(source: Source, reading: Reading) -> Plan:
         return _page(source, reading, start)
     if mem0.MARKDOWN.match(start):
         return Plan(source, Format.MEM0, partial(mem0.read_markdown, source, reading))
+    # Read as a list, it would pass on every line, the assistant's too.
+    if _JSON_LINE.search(start):
+        raise Unreadable(
+            "damaged", "This looks like JSON with other text before it. Remove that text, or any code fence."
+        )
     if header := tables.find_header(source):
         return Plan(source, Format.CSV, partial(tables.read_table, source, reading, header))
     return Plan(source, Format.LIST, partial(tables.read_list, source, reading))

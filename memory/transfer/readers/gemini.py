@@ -117,9 +117,10 @@ def is_gemini(fields: dict[str, Any]) -> bool:
 def _prompt(title: object, *, answered: bool) -> str | None:
     if not isinstance(title, str):
         return None
+    title = title.lstrip()
     label = _PROMPTED.match(title)
-    if not label and answered and not _NOT_A_PROMPT.match(title):
-        label = _LABELLED.match(title)
+    if not label and answered and not _NOT_A_PROMPT.match(title) and not (label := _LABELLED.match(title)):
+        raise Bad(Fault.UNSUPPORTED, "It has an answer, but its title is in no known form for a prompt.")
     return title[label.end() :].strip() if label else None
 
 

@@ -9,7 +9,8 @@ from memory.transfer.readers.records import Format, Record, Skipped
 from memory.transfer.readers.rows import read_row
 from memory.transfer.readers.sources import Source
 
-MARKDOWN = re.compile(r"\s*(?:#[^\n]*\n\s*)?---\nid:")
+MARKDOWN = re.compile(r"\s*(?:#[^\n]*\n\s*)?--- *\nid:")
+_RULE = re.compile(r"\n--- *\n")
 
 
 def is_item(fields: dict[str, Any]) -> bool:
@@ -37,14 +38,16 @@ def item(reading: Reading, fields: dict[str, Any]) -> Iterator[Record]:
 
 def read_markdown(source: Source, reading: Reading) -> Iterator[Record]:
     longest = reading.limits.message_characters
-    for number, (block, length) in enumerate(source.pieces("---\nid:", longest)):
+    # A block opens with a rule and its id, so each piece ends in the rule of the next.
+    for number, (block, length) in enumerate(source.pieces("\nid:", longest)):
         if not number:
             continue
-        front, _, text = f"id:{block}".partition("\n---\n")
+        front, text, *_ = [*_RULE.split(f"id:{block}", 1), ""]
         fields: dict[str, Any] = {
             name.strip(): value.strip().strip("\"'")
             for name, _, value in (line.partition(":") for line in front.splitlines())
         }
+        text = text.rstrip().removesuffix("---")
         fields["memory"] = text if length <= longest else reading.long(block, length)
         try:
             yield from item(reading, fields)

@@ -1,6 +1,7 @@
 """Making notes out of prose: a vendor's memory, custom instructions, a pasted list."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
@@ -20,6 +21,7 @@ _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{3}[.!?])\s+(?=[A-Z])|(?<=。)")
 def note(
     reading: Reading, format: Format, origin: Origin, text: str, note_id: str | None = None, **rest: Any
 ) -> Note:
+    text = unicodedata.normalize("NFC", text.replace("\xa0", " "))
     note_id = note_id or digest(text, rest.get("scope"))
     return Note(format=format, id=note_id, text=text, origin=origin, counted=reading.tokens(text), **rest)
 

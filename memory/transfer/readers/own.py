@@ -1,9 +1,9 @@
 """Memsteward's own JSON export: its memories, each with its versions."""
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any
 
 from memory.transfer.readers.jsonstream import ARRAY, OBJECT, Cursor, Event
@@ -25,6 +25,7 @@ from memory.transfer.readers.sources import Source
 FORMAT, VERSION = "memsteward-export", 1
 _STATES = ("active", "superseded", "quarantined")
 _VERSION_BYTES = 500
+_SHARE = re.compile(r"0(?:\.[0-9]+)?|1(?:\.0+)?")
 
 
 def is_own(source: Source, reading: Reading) -> bool:
@@ -99,7 +100,7 @@ def _histories(source: Source, reading: Reading) -> dict[str | None, list[OwnVer
 
 
 def _number(row: dict[str, Any]) -> int:
-    number = name_of(row.get("number")) or ""
+    number = str(row.get("number")).removesuffix(".0")
     if not (number.isdecimal() and len(number) < 10 and int(number)):
         raise Bad(Fault.BAD_VALUE, "A version has no number.")
     return int(number)
@@ -129,16 +130,14 @@ def _memory(reading: Reading, row: dict[str, Any], history: list[OwnVersion | No
     if None in history:
         raise Bad(Fault.MALFORMED, "One of its versions can't be read.")
     versions = {version.number: version for version in history if version}
-    confidence = row.get("confidence")
+    confidence = str(row.get("confidence"))
     return OwnMemory(
         format=Format.MEMSTEWARD,
         id=memory_id,
         counted=tokens,
         state=state,
         source=name_of(row.get("source")),
-        confidence=float(confidence)
-        if isinstance(confidence, int | Decimal) and 0 <= confidence <= 1
-        else None,
+        confidence=float(confidence) if _SHARE.fullmatch(confidence) else None,
         vouched=flag_in(row, "vouched"),
         stated_at=date_in(reading, row, "stated_at"),
         updated_at=date_in(reading, row, "updated_at"),

@@ -1,6 +1,7 @@
 """What the readers of one upload share: its limits, its token counts, and what has been seen already."""
 
 import hashlib
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -84,7 +85,7 @@ def name_of(value: object) -> str | None:
     """An id or a scope as a short line of text, or None if the value is none."""
     if isinstance(value, bool) or not isinstance(value, str | int):
         return None
-    name = " ".join(str(value).split())
+    name = unicodedata.normalize("NFC", " ".join(str(value).replace("\0", "").split()))
     return (name if len(name) <= LONGEST_NAME else digest(name)) or None
 
 

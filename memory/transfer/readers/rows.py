@@ -1,5 +1,6 @@
 """A memory given as named values: a row of a CSV, of mem0 or of OpenMemory."""
 
+import unicodedata
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
@@ -14,6 +15,7 @@ DATES = ("stated_at", "updated_at", "created_at", "date", "expires_at")
 _YES = ("true", "yes", "y", "1", "1.0", "x", "pinned", "wahr", "ja", "vrai", "oui", "verdadero", "sí")
 _NO = ("", "none", "false", "no", "n", "0", "0.0", "falsch", "nein", "faux", "non", "falso")
 _BLANK = ("", "-", "null", "none", "n/a", "na", "#n/a", "nan")
+_LIVE = ("active", "current", "saved", "confirmed", "enabled")
 _GONE = (
     "deleted",
     "archived",
@@ -27,8 +29,12 @@ _GONE = (
 )
 
 
+def _word(value: object) -> str:
+    return unicodedata.normalize("NFKC", str(value)).strip().rstrip(".").lower()
+
+
 def is_blank(value: object) -> bool:
-    return str(value).strip().lower() in _BLANK
+    return _word(value) in _BLANK
 
 
 def text_in(values: Mapping[str, Any]) -> str:
@@ -49,14 +55,14 @@ def date_in(reading: Reading, values: Mapping[str, Any], name: str) -> datetime 
 
 
 def flag_in(values: Mapping[str, Any], name: str) -> bool:
-    word = str(values.get(name)).strip().lower()
+    word = _word(values.get(name))
     if word not in (*_YES, *_NO, *_BLANK):
         raise Bad(Fault.BAD_VALUE, f"Its value for {name} should be true or false.")
     return word in _YES
 
 
 def choice_in(values: Mapping[str, Any], name: str, choices: tuple[str, ...]) -> str | None:
-    word = str(values.get(name)).strip().lower()
+    word = _word(values.get(name))
     return word if word in choices else None
 
 
@@ -64,12 +70,15 @@ def read_row(reading: Reading, format: Format, values: Mapping[str, Any]) -> Not
     text = text_in(values)
     scope = None if is_blank(values.get("scope")) else name_of(values.get("scope"))
     # A spreadsheet's ids are often 1, 2, 3, which the next spreadsheet has too.
-    row_id = (name_of(values.get("id")) if format == Format.MEM0 else None) or digest(text, scope)
+    row_id = name_of(values.get("id")) if format == Format.MEM0 else None
+    left_id = row_id or digest(text, scope)
     gone = choice_in(values, "status", _GONE) or not is_blank(values.get("deleted_at"))
     if gone or flag_in(values, "deleted"):
-        return LeftOut(format=format, id=row_id, dropped={Dropped.DELETED: reading.tokens(text)})
+        return LeftOut(format=format, id=left_id, dropped={Dropped.DELETED: reading.tokens(text)})
+    if not is_blank(values.get("status")) and not choice_in(values, "status", _LIVE):
+        raise Bad(Fault.BAD_VALUE, "Its status is unknown, and may mean deleted. Write active, or nothing.")
     if choice_in(values, "role", ("assistant", "agent", "model", "system", "tool")):
-        return LeftOut(format=format, id=row_id, dropped={Dropped.ASSISTANT: reading.tokens(text)})
+        return LeftOut(format=format, id=left_id, dropped={Dropped.ASSISTANT: reading.tokens(text)})
     *stated, expires_at = (date_in(reading, values, name) for name in DATES)
     return note(
         reading,

@@ -55,6 +55,8 @@ def find_header(source: Source) -> Header | None:
             headers, key=lambda found: ("text" in found.columns, len(found.columns), len(found.cells))
         )
         if "text" not in header.columns:
+            if len(header.columns) > 1 and len(header.columns) * 2 > len(header.cells):
+                raise _no_text_column()
             continue
         # A title may be the word "Memories", and a sentence may have "notes" between commas.
         is_as_wide = len(_cells(following, header.delimiter)) == len(header.cells)
@@ -63,11 +65,15 @@ def find_header(source: Source) -> Header | None:
     if lines and "text" in (header := _header(*lines[0], ",")).columns and len(header.cells) == 1:
         return header._replace(delimiter="\x1f")
     if _is_table([line for _, line in lines]):
-        raise Unreadable(
-            "no_text_column",
-            'This table has no column of memories. Give it a header row, and name that column "text".',
-        )
+        raise _no_text_column()
     return None
+
+
+def _no_text_column() -> Unreadable:
+    return Unreadable(
+        "no_text_column",
+        'This table has no column of memories. Give it a header row, and name that column "text".',
+    )
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -130,7 +136,7 @@ def _rows(source: Source, header: Header) -> Iterator[tuple[str, list[str]]]:
     rows = csv.reader(lines(), delimiter=header.delimiter, skipinitialspace=True, strict=True)
     try:
         for row in rows:
-            if any(cell.strip() for cell in row) and row != header.cells:
+            if any(cell.strip() for cell in row) and row not in (header.cells, ["```"]):
                 yield f"line {number}", row
             size, number = 0, header.line + rows.line_num + 1
     except csv.Error:

@@ -14,6 +14,7 @@ from accounts.upkeep import remove_lapsed_rows
 from audit.sealing import seal_due
 from ledger.writer import write_left_behind
 from memory.jobs import queue, runner
+from memory.lifecycle.case_files import remove_lapsed_case_exports
 from memory.lifecycle.retention.enforce import enqueue_due_retention
 from memory.lifecycle.tidy import enqueue_due_tidying
 from memory.overview.counting import roll_up
@@ -68,6 +69,7 @@ def seal_audit_log() -> None:
 def upkeep() -> None:
     enqueue_due_tidying()
     enqueue_due_curation()
+    remove_lapsed_case_exports()
     enqueue_due_retention()
     remove_lapsed_rows()
     outbox.drop_old_deliveries()

@@ -10,7 +10,8 @@ from memory.api.fields import Body, Flag, Name, Text
 from memory.api.replies import site_url
 from memory.api.requests import PageQuery
 from memory.api.shapes import Shape
-from memory.lifecycle.discovery import MAX_SEARCH_CHARS, Record, review
+from memory.lifecycle.case_records import Record
+from memory.lifecycle.discovery import MAX_SEARCH_CHARS, review
 from policies.cases import manage
 from policies.cases.grants import access_case, cases_of, members_of
 from policies.models import Case
@@ -55,7 +56,7 @@ def whole_case_shape(case: Case) -> Shape:
 
 
 def record_shape(record: Record) -> Shape:
-    fields = ("version", "text", "type", "scope", "state", "written_at")
+    fields = ("version", "text", "quotes", "metadata", "type", "scope", "state", "written_at")
     return {"memory_id": record.memory, **{name: getattr(record, name) for name in fields}}
 
 

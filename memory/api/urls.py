@@ -1,6 +1,7 @@
 from django.urls import include, path, re_path
 
 from memory.api import (
+    case_exports,
     cases,
     conflicts,
     conversations,
@@ -73,6 +74,9 @@ urlpatterns = [
     path("admin/cases/<id>/members/<member>", cases.OneMember.as_view(), name="case-member"),
     path("admin/cases/<id>/memories", cases.Memories.as_view(), name="case-memories"),
     path("admin/cases/<id>/search", cases.Search.as_view(), name="case-search"),
+    path("admin/cases/<id>/exports", case_exports.CaseExports.as_view(), name="case-exports"),
+    path("admin/exports/<id>", case_exports.OneCaseExport.as_view(), name="case-export"),
+    path("admin/exports/<id>/file", case_exports.CaseExportFile.as_view(), name="case-export-file"),
     path("admin/overview", overview.AdminOverview.as_view(), name="overview"),
     path("admin/", include("memory.api.access.urls")),
     re_path("", NoSuchRoute.as_view()),

@@ -31,6 +31,7 @@ class JobKind(StrEnum):
     PURGE = "purge"
     ERASE = "erase"
     EXPORT = "export"
+    EXPORT_CASE = "export_case"
     RETAIN = "retain"
     TIDY = "tidy"
     VERIFY = "verify"
@@ -43,6 +44,7 @@ QUEUES: dict[str, str] = {
     JobKind.PURGE: "deletions",
     JobKind.ERASE: "deletions",
     JobKind.EXPORT: "upkeep",
+    JobKind.EXPORT_CASE: "upkeep",
     JobKind.RETAIN: "upkeep",
     JobKind.TIDY: "upkeep",
     JobKind.VERIFY: "upkeep",

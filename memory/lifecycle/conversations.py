@@ -51,6 +51,7 @@ def bury_conversation(
     # Saying yes to a proposal is no second source for it.
     other = Evidence.objects.exclude(id__in=evidence.values("id")).exclude(outcome=Evidence.Outcome.CONFIRMED)
     preserve_held(Memory.objects.filter(id__in=evidence.values("memory")), actor.organisation_id)
+    preserve_held(Proposal.stored.filter(id__in=evidence.values("proposal")), actor.organisation_id)
     forgotten = 0
     for memory_id in set(evidence.exclude(memory=None).values_list("memory", flat=True)):
         # A merged copy may have gone with an earlier one.

@@ -21,10 +21,11 @@ from ledger.kinds import Kind
 from ledger.spares import destroy_spares
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
+from memory.lifecycle.case_files import drop_case_exports, withdraw_case_exports
 from memory.lifecycle.files import remove_files_of
 from memory.lifecycle.retention.preserve import keeps_copies_from, preserve, preserve_held
 from memory.lifecycle.stores import FILES_NAME, IDENTITY, SESSIONS, STORES, Store
-from memory.models import Erasure, Job, Memory
+from memory.models import Erasure, Job, Memory, Proposal
 from memory.webhooks.outbox import announce_erasure, user_id_of
 from policies.cases.holds import holds_on
 from tenancy.actor import Actor
@@ -93,6 +94,8 @@ def begin_erasure(
             return running
         # Now, while the person's groups are still known.
         preserve(Memory.objects.values_list("id", flat=True), actor.organisation_id)
+        preserve_held(Proposal.stored.all(), actor.organisation_id)
+        withdraw_case_exports(actor.organisation_id)
         asker = Credential.objects.filter(id=actor.id, principal_id=principal_id) if actor.id else None
         erasure = Erasure(
             id=erasure_id or uuid4(),
@@ -166,6 +169,7 @@ def continue_erasure(job: Job) -> None:
             holds = {case.id for case in holds_on(job.principal_id, job.organisation_id)}
             if holds - served:
                 preserve_held(Memory.stored.all(), job.organisation_id)
+                preserve_held(Proposal.stored.all(), job.organisation_id)
             served = holds
             if not _remove_batch(erasure):
                 _finish(erasure)
@@ -198,6 +202,8 @@ def _finish(erasure: Erasure) -> None:
     owner_id = erasure.principal_id
     destroy_spares(owner_id)  # The process that began the erasure may have died before it could.
     erasure.counts[FILES_NAME] = remove_files_of(owner_id)
+    # Not counted, since the receipt must not tell of a case.
+    drop_case_exports(erasure.organisation_id)
     erasure.counts[SESSIONS.name] = remove_sessions(owner_id, erasure.account_id)
     IDENTITY.rows(owner_id).delete()
     erasure.account_id = None

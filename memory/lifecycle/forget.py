@@ -17,9 +17,11 @@ from ledger.kinds import Kind
 from memory.access import access_memory
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
+from memory.lifecycle.case_files import remove_ended_files, withdraw_case_exports
 from memory.lifecycle.files import remove_stale_exports, withdraw_exports
 from memory.lifecycle.quotes import redact_survivors
 from memory.lifecycle.retention.preserve import preserve, preserve_held
+from memory.lifecycle.stores import CASE_EXPORTS
 from memory.lifecycle.tombstones import leave_tombstone, leave_tombstones, marks_of_quote, marks_of_text
 from memory.models import Evidence, Job, Memory, Proposal, Source, Tombstone, Version
 from memory.webhooks.outbox import announce_memories
@@ -68,8 +70,8 @@ def bury_all(chosen: Sequence[Memory], *, actor: Actor, reason: str = "") -> lis
     unlink_all(ids)
     tombstones = leave_tombstones(marks)
     Memory.objects.filter(Q(id__in=ids) | Q(part_of__in=ids)).update(forgotten_at=tombstones[0].created_at)
-    _drop_proposals(profile, memories, marks)
-    redact_survivors(set().union(*texts.values()), evidence)
+    _drop_proposals(profile, memories, marks, actor)
+    redact_survivors(set().union(*texts.values()), evidence, actor.organisation_id)
     for tombstone in tombstones:
         memory_id = tombstone.subject_id
         audit.record(
@@ -103,12 +105,13 @@ def _with_merged_copies(memories: Sequence[Memory]) -> list[Memory]:
 
 
 def bury_proposal(proposal: Proposal, *, actor: Actor) -> Tombstone:
+    preserve_held(Proposal.stored.filter(id=proposal.id), actor.organisation_id)
     evidence = proposal.evidence.all()
     said = evidence.values_list("fingerprint", "quote")
     marks = _marks(Profile.objects.get(), [proposal.text], said, proposal.source)
     tombstone = leave_tombstone(proposal.id, marks)
     record_deletion(Kind.PROPOSAL_DELETED, tombstone, marks, actor)
-    redact_survivors([proposal.text], evidence)
+    redact_survivors([proposal.text], evidence, actor.organisation_id)
     proposal.delete()
     book_purge(tombstone, actor)
     return tombstone
@@ -122,7 +125,9 @@ def _marks(profile: Profile, texts: Iterable[str], said: Iterable[Said], source:
     return marks
 
 
-def _drop_proposals(profile: Profile, memories: list[Memory], marks: dict[UUID, set[bytes]]) -> None:
+def _drop_proposals(
+    profile: Profile, memories: list[Memory], marks: dict[UUID, set[bytes]], actor: Actor
+) -> None:
     """A proposal would go on showing the text in the inbox."""
     gone = {(memory.scope, mark) for memory in memories for mark in marks[memory.id]}
     alike = [
@@ -130,7 +135,9 @@ def _drop_proposals(profile: Profile, memories: list[Memory], marks: dict[UUID, 
         for key, scope, text in Proposal.stored.values_list("id", "scope", "text")
         if any((scope, mark) in gone for mark in marks_of_text(profile, text))
     ]
-    Proposal.stored.filter(Q(id__in=alike) | Q(edits__in=list(marks))).delete()
+    dropped = Proposal.stored.filter(Q(id__in=alike) | Q(edits__in=list(marks)))
+    preserve_held(dropped, actor.organisation_id)
+    dropped.delete()
 
 
 def record_deletion(kind: Kind, tombstone: Tombstone, marks: Iterable[bytes], actor: Actor) -> None:
@@ -147,6 +154,7 @@ def record_deletion(kind: Kind, tombstone: Tombstone, marks: Iterable[bytes], ac
 
 def book_purge(tombstone: Tombstone, actor: Actor) -> None:
     withdraw_exports()
+    withdraw_case_exports(actor.organisation_id)
     enqueue(
         JobKind.PURGE, tombstone.id, organisation_id=actor.organisation_id, principal_id=tombstone.owner_id
     )
@@ -171,6 +179,7 @@ def _purge_lot(job: Job) -> bool:
         preserve_held(hidden | merged, job.organisation_id)
         hidden.delete()
         remove_stale_exports()
+        remove_ended_files(CASE_EXPORTS.rows(job.principal_id))
         Tombstone.objects.filter(id__in=list(waiting)).update(purged_at=timezone.now())
         for tombstone_id, subject_id in waiting.items():
             audit.record(

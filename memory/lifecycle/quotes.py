@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Collection
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from memory.lifecycle.gists import clauses_of, gist_of, pieces_of, telling_word, words_of
-from memory.models import Evidence
+from memory.lifecycle.retention.preserve import preserve_held
+from memory.models import Evidence, Memory, Proposal
 
 GAP = "[…]"
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
@@ -43,7 +45,7 @@ def _parts(text: str) -> set[str]:
     return {*words_of(text), *(part for word in _WORD.findall(text) for part in words_of(word))}
 
 
-def redact_survivors(texts: Collection[str], own: QuerySet[Evidence]) -> None:
+def redact_survivors(texts: Collection[str], own: QuerySet[Evidence], organisation_id: UUID) -> None:
     """`texts` are the wordings of what is being forgotten, and `own` is its evidence."""
     said = list(own.values_list("turn_id", "quote"))
     turns = {turn_id for turn_id, _ in said if turn_id is not None}
@@ -68,6 +70,8 @@ def redact_survivors(texts: Collection[str], own: QuerySet[Evidence]) -> None:
             kept = _parts(survivor)
             shorter = without_words(shorter, stated.union(*map(_parts, overlapping)) - kept, kept)
         if shorter != quote:
+            preserve_held(Memory.objects.filter(evidence=evidence_id), organisation_id)
+            preserve_held(Proposal.stored.filter(evidence=evidence_id), organisation_id)
             Evidence.objects.filter(id=evidence_id).update(quote=shorter)
 
 

@@ -24,6 +24,8 @@ class Store:
     # Keys, fingerprints and vectors are never exported. `internal` names further columns to leave out.
     exported: bool = True
     internal: tuple[str, ...] = ()
+    # A row concerns several people, and `owner` is the list of them.
+    shared: bool = False
 
     @property
     def model(self) -> type[Model]:
@@ -31,7 +33,8 @@ class Store:
 
     def rows(self, principal_id: UUID) -> QuerySet:
         """Hidden and lapsed rows too. Call it inside the owner's scope."""
-        return self.model._base_manager.filter(**{self.owner: principal_id})
+        whose = {f"{self.owner}__contains": [principal_id]} if self.shared else {self.owner: principal_id}
+        return self.model._base_manager.filter(**whose)
 
 
 # Erased in this order. A table comes before those it refers to, so that no batch cascades into a large one.
@@ -96,6 +99,10 @@ IDENTITY = Store(
 SESSIONS = Store("sessions", "Browser sessions", "sessions.Session", exported=False)
 # An erasure leaves it, and is `retained` until retention has emptied it.
 PRESERVED = Store("preserved", "Preserved copies", "memory.PreservedCopy", exported=False)
+# A row stands for its file. An erasure removes the file, or is `retained` for as long as a hold keeps it.
+CASE_EXPORTS = Store(
+    "case_exports", "Exports of cases", "memory.CaseExport", "copies_of", shared=True, exported=False
+)
 # Not a table: everything under the owner's folders in the default storage.
 FILES_NAME, FILES_LABEL = "files", "Files"
 
@@ -120,7 +127,6 @@ KEPT = {
     "memory.EmbedderChoice": "about the software",
     "ledger.Entry": "ids, times and fingerprints under the destroyed key; what a restore must not undo",
     "ledger.Installation": "about the software",
-    "memory.CaseExport": "ids and counts; its file is removed, or the erasure is `retained` until it is",
     "memory.Counter": "daily totals of the organisation",
     "memory.CounterMark": "about the organisation",
     "memory.Delivery": "only the message that announces the erasure, for the receipt",

@@ -12,6 +12,7 @@ from audit import log as audit
 from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.files import remove_stale_exports
+from memory.lifecycle.retention.preserve import preserve_held
 from memory.models import (
     Export,
     IdempotentReply,
@@ -58,6 +59,7 @@ def tidy(job: Job) -> None:
                 subject=proposal_id,
                 reason="expired",
             )
+        preserve_held(unanswered, job.organisation_id)
         unanswered.delete()
 
         remove_stale_exports()

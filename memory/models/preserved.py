@@ -5,6 +5,9 @@ from django.utils import timezone
 from memory.models.metadata import FloatsAgain
 from tenancy.models import OwnedModel
 
+# The number of a proposal's copy, whose `memory_id` is the proposal's id. Versions count from 1.
+PROPOSAL = 0
+
 
 class PreservedCopy(OwnedModel):
     """One version of a memory that was deleted, edited away or erased while it had to be kept.

@@ -23,6 +23,7 @@ from ledger.models import Entry, Installation
 from ledger.spares import destroy_erased_spares
 from memory.jobs import runner
 from memory.jobs.queue import QUEUES, JobKind
+from memory.lifecycle.case_files import remove_unknown_case_files
 from memory.lifecycle.files import EXPORTS, files_under, remove_stale_exports
 from memory.models import Job
 from memory.recovery.handlers import HANDLERS
@@ -99,6 +100,7 @@ def replay(say: Say, *, without_ledger: bool = False) -> None:
     SignInLink.objects.all().delete()
     Invitation.objects.all().delete()
 
+    remove_unknown_case_files()
     counts: Counter[str] = Counter()
     for batch in behind:
         if batch not in skipped:

@@ -9,7 +9,8 @@ from audit import log as audit
 from memory.access import access_memory, access_proposal
 from memory.events import MemoryEvent
 from memory.lifecycle.forget import bury_proposal
-from memory.models import Evidence
+from memory.lifecycle.retention.preserve import preserve_held
+from memory.models import Evidence, Proposal
 from memory.write.candidates import Outcome, Provenance
 from memory.write.desk import Desk
 from memory.write.explicit import direct_candidate, revise
@@ -43,6 +44,7 @@ def confirm(caller: Caller, proposal_id: UUID, *, text: str | None = None) -> Ou
         if outcome.memory is not None:
             evidence = Evidence.objects.filter(proposal=proposal)
             if fingerprint(profile, candidate.text) != proposal.fingerprint:
+                preserve_held(Proposal.stored.filter(id=proposal.id), caller.organisation_id)
                 # What the person worded away must not stay behind in the quote.
                 evidence.update(quote="")
             evidence.update(memory=outcome.memory, proposal=None)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from memory.jobs import parked
-from memory.models import Job
-from tenancy.ids import public_id
+from memory.models import CaseExport, Job
+from policies.models import Case
+from tenancy.ids import parse_id, public_id
 from tests.console import pages
 
 ADMIN, EDISCOVERY, AUDITOR = {"admin"}, {"ediscovery"}, {"auditor"}
@@ -33,9 +34,11 @@ ROUTES = {
     "/admin/accounts/<id>/reactivate": Route(post=ADMIN),
     "/admin/cases": Route(get=EDISCOVERY, post=EDISCOVERY),
     "/admin/cases/<id>": Route(get=EDISCOVERY, post=EDISCOVERY),
+    "/admin/cases/<id>/exports": Route(get=EDISCOVERY, post=EDISCOVERY),
     "/admin/cases/<id>/review": Route(get=EDISCOVERY, post=EDISCOVERY),
     "/admin/erasures": Route(get=READERS, post=ADMIN),
     "/admin/erasures/<id>": Route(get=READERS),
+    "/admin/exports/<id>/file": Route(post=EDISCOVERY),
     "/admin/feedback-loops": Route(get=ADMIN),
     "/admin/groups": Route(get=READERS, post=ADMIN),
     "/admin/groups/<id>": Route(get=READERS, post=ADMIN),
@@ -70,6 +73,7 @@ ROUTES = {
     "/v1/admin/accounts/<id>": Route(get=READERS, patch=ADMIN),
     "/v1/admin/cases": Route(get=EDISCOVERY, post=EDISCOVERY),
     "/v1/admin/cases/<id>": Route(get=EDISCOVERY, patch=EDISCOVERY),
+    "/v1/admin/cases/<id>/exports": Route(get=EDISCOVERY, post=EDISCOVERY),
     "/v1/admin/cases/<id>/members": Route(post=EDISCOVERY),
     "/v1/admin/cases/<id>/members/<member>": Route(delete=EDISCOVERY),
     "/v1/admin/cases/<id>/memories": Route(get=EDISCOVERY),
@@ -77,6 +81,8 @@ ROUTES = {
     "/v1/admin/deactivations": Route(post=ADMIN),
     "/v1/admin/erasures": Route(get=READERS, post=ADMIN, body={"user_id": "nobody"}),
     "/v1/admin/erasures/<id>": Route(get=READERS),
+    "/v1/admin/exports/<id>": Route(get=EDISCOVERY),
+    "/v1/admin/exports/<id>/file": Route(get=EDISCOVERY),
     "/v1/admin/feedback-loops": Route(get=ADMIN),
     "/v1/admin/groups": Route(get=READERS, post=ADMIN),
     "/v1/admin/groups/<id>": Route(get=READERS, patch=ADMIN, delete=ADMIN),
@@ -122,8 +128,14 @@ def _parked_job(person):
     return public_id(parked.PREFIX, job.id)
 
 
+def _case_export(person):
+    case_id = parse_id(Case.PREFIX, pages.make_case(person))
+    return CaseExport.objects.get(case_id=case_id).public_id
+
+
 # How to make what an id names in a person's organisation, by the part of the route before the id.
 MAKERS = pages.MAKERS | {
+    "admin/exports": _case_export,
     "admin/jobs": _parked_job,
     "admin/people": pages.MAKERS["admin/accounts"],
 }

@@ -107,7 +107,9 @@ def test_no_list_shows_another_organisations_rows(owner, outsider):
         company: {"/v1/": company.admin().client, "/adm": session(company, "chief", Role)}
         for company in (owner.company, outsider.company)
     }
-    made = [make(owner) for subject, make in MAKERS.items() if subject.startswith("admin/")]
+    # An export is listed only under its case.
+    listed = [subject for subject in MAKERS if subject.startswith("admin/") and subject != "admin/exports"]
+    made = [MAKERS[subject](owner) for subject in listed]
 
     def seen_by(company):
         clients = staff[company]

@@ -10,32 +10,12 @@ from accounts.credentials import authenticate
 from audit.models import Event
 from memory.lifecycle import erasure
 from memory.models import Erasure, Evidence, Version
+from tests.cases.conftest import CASES, TEXT, erase, found, open_case, records
 from tests.cast import run_jobs, tables_holding
 from tests.console.pages import make_export
 from tests.console.visitors import portal_link, signed_in, user_link
 from tests.recovery.conftest import backup, command, storage  # noqa: F401
 from tests.retention.conftest import beat, on_day, schedule
-
-TEXT, CASES = "I own a quokka.", "/v1/admin/cases"
-
-
-@pytest.fixture
-def manager(company):
-    return company.admin(["ediscovery"])
-
-
-def open_case(manager, **fields):
-    body = {"name": "Tea dispute", "custodians": ["ada"], "hold": True, **fields}
-    return f"{CASES}/{manager.expect(201, 'POST', CASES, body)['id']}"
-
-
-def found(manager, case, query=""):
-    items = manager.expect(200, "POST", f"{case}/search", {"custodian": "ada", "query": query})["items"]
-    return [(item["text"], item["state"]) for item in items]
-
-
-def erase(person):
-    return "/v1/erasures/" + person.expect(202, "POST", "/v1/erasures")["id"]
 
 
 def test_only_a_member_reads_and_only_a_member_adds_one(owner, colleague, company, manager):
@@ -160,15 +140,63 @@ def test_a_hold_placed_late_in_an_erasure_keeps_what_is_left(owner, manager):
 
 
 def test_a_deleted_conversations_quotes_are_kept_though_the_memory_stays(owner, manager):
-    open_case(manager)
+    case = open_case(manager)
     memory = owner.remember("I live in Lisbon.")
     owner.say("I live in Lisbon.")
     with owner.scope():
         assert Evidence.objects.filter(conversation_id="chat-1").update(quote="quokka")
     owner.expect(204, "DELETE", "/v1/conversations/chat-1")
+    assert [(each["state"], each["quotes"]) for each in records(manager, case)] == [("active", ["quokka"])]
     owner.forget(memory)
     run_jobs()
     assert tables_holding("quokka") == {"memory_preservedcopy"}
+
+
+def test_a_quote_is_shown_with_the_version_that_it_backed_and_within_the_cases_dates(owner, manager):
+    with on_day(-5):
+        (memory,) = owner.say("I live in Lisbon.")["accepted"]
+    owner.expect(200, "PATCH", f"/v1/memory/{memory}", {"text": "I live by the sea."})
+    whole, late = open_case(manager), open_case(manager, starts_on=str(timezone.now().date()))
+    for _ in ("while the person has it", "once it is preserved"):
+        assert ["Lisbon" in str(each["quotes"]) for each in records(manager, whole)] == [False, True]
+        assert [each["quotes"] for each in records(manager, late)] == [[]]
+        owner.delete(f"/v1/memory/{memory}")
+        run_jobs()
+
+
+def test_what_a_deletion_cuts_from_another_memorys_quote_is_kept(owner, manager):
+    gone, case = owner.remember(TEXT), open_case(manager)
+    owner.say("I live in Lisbon.")
+    with owner.scope():
+        Evidence.objects.exclude(quote="").update(quote=f"I live in Lisbon. {TEXT}")
+    owner.forget(gone)
+    run_jobs()
+    assert tables_holding("quokka") == {"memory_preservedcopy"}
+    assert f"I live in Lisbon. {TEXT}" in records(manager, case, "Lisbon")[0]["quotes"]
+
+
+LOSSES = {
+    "rejected": lambda owner, route: owner.expect(204, "POST", f"{route}/reject"),
+    "reworded": lambda owner, route: owner.expect(201, "POST", f"{route}/confirm", {"text": "I like tea."}),
+    "lapsed": lambda owner, route: beat(31),
+    "forgotten with its conversation": lambda owner, route: owner.delete("/v1/conversations/chat-1"),
+    "erased": lambda owner, route: erase(owner),
+}
+
+
+@pytest.mark.parametrize("lose", LOSSES.values(), ids=LOSSES)
+def test_a_proposal_is_preserved_until_the_hold_ends(owner, manager, lose):
+    case = open_case(manager)
+    (proposal,) = owner.say("I have asthma.")["pending"]
+    (pending,) = records(manager, case, "asthma")
+    assert (pending["memory_id"], pending["state"]) == (proposal, "proposed") and pending["quotes"]
+    lose(owner, f"/v1/proposals/{proposal}")
+    run_jobs()
+    assert records(manager, case, "asthma") == [pending | {"state": "preserved"}]
+    assert tables_holding("asthma") == {"memory_preservedcopy"}
+    manager.expect(200, "PATCH", case, {"hold": False})
+    beat(33)
+    assert tables_holding("asthma") == set()
 
 
 def test_a_hold_placed_after_the_backup_survives_a_restore(owner, manager, backup):  # noqa: F811

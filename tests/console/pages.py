@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.credentials import create_token
 from accounts.models import Credential, Principal, User
 from memory.lifecycle.exports import request_export
-from memory.models import Conflict, Job, Memory, Webhook
+from memory.models import CaseExport, Conflict, Job, Memory, Webhook
 from memory.views.base import ConsoleView
 from memory.write.conflicts import open_conflict
 from policies.cases.grants import set_holders
@@ -49,6 +49,9 @@ def make_case(person):
     custodian.remember("I own a boat", scope=uuid.uuid4().hex)
     case = Case.objects.create(name=AWKWARD_NAME, custodians=[custodian.id], hold=True, **within)
     set_holders(case, {row.id for model in (User, Credential) for row in model.objects.filter(**within)})
+    CaseExport.objects.create(
+        case=case, custodians=case.custodians, state="withdrawn", sha256="0" * 64, expires_at=timezone.now()
+    )
     return case.public_id
 
 

@@ -1,9 +1,9 @@
 from django.apps import apps
 
-from memory.lifecycle.stores import IDENTITY, KEPT, PRESERVED, SESSIONS, STORES
+from memory.lifecycle.stores import CASE_EXPORTS, IDENTITY, KEPT, PRESERVED, SESSIONS, STORES
 from tenancy.models import OwnedModel
 
-REGISTERED = [store.model_label for store in (*STORES, SESSIONS, IDENTITY, PRESERVED)]
+REGISTERED = [store.model_label for store in (*STORES, SESSIONS, IDENTITY, PRESERVED, CASE_EXPORTS)]
 
 
 def test_every_model_is_erased_or_has_a_reason_to_stay():

@@ -15,6 +15,7 @@ from memory.lifecycle.canary.files import FileSweep
 from memory.lifecycle.canary.keys import REDIS, sweep_redis
 from memory.lifecycle.canary.needles import Hit, Needles
 from memory.lifecycle.canary.tables import sweep_catalogue, sweep_tables, tables_of
+from memory.lifecycle.case_files import case_files_of
 from memory.lifecycle.files import files_of, files_under
 from tenancy.roles import ADMIN_ALIAS, require_admin_role
 from tenancy.scope import owner_scope
@@ -56,7 +57,8 @@ def sweep_person(needles: Needles, principal_id: UUID, *, since: float) -> Sweep
             if column in columns
         }
         hits = list(sweep_tables(database, needles, tables, conditions))
-    hits += [*_redis(needles, files.unread), *_files(files, files_of(principal_id), since)]
+    stored = [*files_of(principal_id), *case_files_of(principal_id)]
+    hits += [*_redis(needles, files.unread), *_files(files, stored, since)]
     return Sweep(hits, files.unread, list(tables))
 
 

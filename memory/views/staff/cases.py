@@ -60,10 +60,12 @@ class SearchForm(forms.Form):
         widget=forms.TextInput({"autocomplete": "off"}),
     )
 
-    def __init__(self, case: Case, data: Any = None) -> None:
+    def __init__(self, case: Case, data: Any = None, *, or_all: bool = False) -> None:
         super().__init__(data)
         choices = [(key, name or key) for key, name in manage.custodians_of(case).items()]
-        self.fields["custodian"] = forms.ChoiceField(label="Custodian", choices=choices)
+        if or_all:
+            choices.insert(0, ("", "All custodians"))
+        self.fields["custodian"] = forms.ChoiceField(label="Custodian", choices=choices, required=not or_all)
         self.order_fields(["custodian"])
 
 

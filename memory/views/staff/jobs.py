@@ -15,6 +15,7 @@ WORK: dict[str, str] = {
     JobKind.EXTRACT: "Reading a chat turn",
     JobKind.PURGE: "Removing deleted text",
     JobKind.ERASE: "Erasing a person",
+    JobKind.EXPORT_CASE: "Exporting a case",
     JobKind.TIDY: "Removing lapsed records",
     JobKind.VERIFY: "Verifying the audit log",
 }

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from memory.views.staff import (
+    case_exports,
     cases,
     erasures,
     feedback,
@@ -29,6 +30,8 @@ urlpatterns = [
     path("cases", cases.Cases.as_view(), name="cases"),
     path("cases/<id>", cases.OneCase.as_view(), name="case"),
     path("cases/<id>/review", cases.Review.as_view(), name="case-review"),
+    path("cases/<id>/exports", case_exports.CaseExports.as_view(), name="case-exports"),
+    path("exports/<id>/file", case_exports.CaseExportFile.as_view(), name="case-export-file"),
     path("open-erasures", people.OpenErasures.as_view(), name="open-erasures"),
     path("", include("memory.views.staff.access_urls")),
     path("feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),

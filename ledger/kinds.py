@@ -18,4 +18,6 @@ class Kind(StrEnum):
     MANAGER_REMOVED = "persona.manager_removed"
     RETENTION_CHANGED = "retention.changed"
     CASE_CHANGED = "case.changed"
+    INCIDENT_CHANGED = "incident.changed"
+    QUARANTINE_CHANGED = "quarantine.changed"
     WEBHOOK_REMOVED = "webhook.removed"

@@ -9,7 +9,7 @@ from django.db.models import Exists, Model, OuterRef, QuerySet
 from accounts.callers import Caller, Right
 from accounts.models import Principal, Profile
 from memory.language.terms import holds_term
-from memory.models import Conflict, Evidence, Export, Memory, Proposal, Trace, Turn, Version
+from memory.models import Conflict, Evidence, Export, Memory, Proposal, Status, Trace, Turn, Version
 from policies.policy import policy_of
 from tenancy.lookups import first_or_not_found
 
@@ -38,10 +38,11 @@ def visible_memories(caller: Caller, right: Right = Right.LIST) -> QuerySet[Memo
 
 
 def _not_withheld(memories: QuerySet[Memory], caller: Caller) -> QuerySet[Memory]:
-    """Less what a pause, the person's blocks or the organisation's rules keep out of recall."""
+    """Less what a pause, a quarantine, the person's blocks or the organisation's rules keep from recall."""
     profile, rules = Profile.objects.first(), policy_of(caller.organisation_id, caller.principal_id).rules
     if profile is None or profile.is_paused or not rules.enabled:
         return memories.none()
+    memories = memories.exclude(state=Status.QUARANTINED)
     if blocked := [*rules.blocked_categories, *profile.blocked_categories]:
         memories = memories.exclude(categories__overlap=blocked)
     texts = memories.values_list("id", "text") if rules.blocked_terms else ()

@@ -24,5 +24,6 @@ class Reason(models.TextChoices):
     TOO_LONG = "too_long", "It is longer than a memory may be."
     DUPLICATE = "duplicate", "It is already remembered."
     FORGOTTEN = "forgotten", "It was deleted before."
+    QUARANTINED = "quarantined", "These words are set aside while the organisation looks into an incident."
     RATE_LIMITED = "rate_limited", "Too much was inferred from one conversation in an hour."
     STORE_FULL = "store_full", "This person has reached the limit on memories."

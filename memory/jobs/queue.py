@@ -32,6 +32,7 @@ class JobKind(StrEnum):
     ERASE = "erase"
     EXPORT = "export"
     EXPORT_CASE = "export_case"
+    INCIDENTS = "incidents"
     RETAIN = "retain"
     TIDY = "tidy"
     VERIFY = "verify"
@@ -45,6 +46,7 @@ QUEUES: dict[str, str] = {
     JobKind.ERASE: "deletions",
     JobKind.EXPORT: "upkeep",
     JobKind.EXPORT_CASE: "upkeep",
+    JobKind.INCIDENTS: "deletions",
     JobKind.RETAIN: "upkeep",
     JobKind.TIDY: "upkeep",
     JobKind.VERIFY: "upkeep",

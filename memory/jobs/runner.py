@@ -14,6 +14,7 @@ from django.utils import timezone
 from audit import log as audit
 from memory.auditing.verifications import fail_verification, run_verification
 from memory.case_exports.build import build_case_export, fail_case_export
+from memory.incidents.progress import continue_incidents
 from memory.jobs.parked import JobEvent
 from memory.jobs.queue import JobKind, TryLater
 from memory.lifecycle.erasure import continue_erasure
@@ -47,6 +48,7 @@ HANDLERS: dict[str, Handler] = {
     JobKind.ERASE: Handler(continue_erasure),
     JobKind.EXPORT: Handler(build_export, give_up=fail_export),
     JobKind.EXPORT_CASE: Handler(build_case_export, give_up=fail_case_export),
+    JobKind.INCIDENTS: Handler(continue_incidents),
     JobKind.RETAIN: Handler(enforce),
     JobKind.TIDY: Handler(tidy),
     JobKind.VERIFY: Handler(run_verification, give_up=fail_verification),

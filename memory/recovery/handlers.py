@@ -14,6 +14,7 @@ from accounts.spares import enrol_from_spare
 from ledger.kinds import Kind
 from ledger.models import Entry
 from ledger.reader import overtaken
+from memory.incidents.replay import replay_incident, replay_lot
 from memory.lifecycle.conversations import bury_conversation
 from memory.lifecycle.erasure import begin_erasure, continue_erasure
 from memory.lifecycle.forget import book_purge, bury, bury_proposal
@@ -220,5 +221,7 @@ HANDLERS: dict[str, Handler] = {
     Kind.MANAGER_REMOVED: manager_removed,
     Kind.RETENTION_CHANGED: replay_schedule,
     Kind.CASE_CHANGED: replay_case,
+    Kind.INCIDENT_CHANGED: replay_incident,
+    Kind.QUARANTINE_CHANGED: _on_owner(replay_lot),
     Kind.WEBHOOK_REMOVED: webhook_removed,
 }

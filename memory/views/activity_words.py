@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 from accounts.events import AccountEvent
 from audit.models import Event
 from memory.events import MemoryEvent
+from memory.incidents.events import IncidentEvent
 from memory.lifecycle.forget_many import SelectionEvent
 from memory.reasons import Reason
 from memory.templatetags.console import moment
@@ -39,6 +40,8 @@ WORDS: dict[str, Words] = {
     MemoryEvent.SUPERSEDED: Words("remembered", "Replaced by a newer memory", "swap"),
     MemoryEvent.FOLDED: Words("remembered", "Merged into a memory that says the same", "swap"),
     MemoryEvent.RESTORED: Words("remembered", "Brought back into use", "undo"),
+    IncidentEvent.QUARANTINED: Words("remembered", "Set aside", "blocked", "warning"),
+    IncidentEvent.RELEASED: Words("remembered", "No longer set aside", "undo"),
     MemoryEvent.CONFLICT_OPENED: Words("remembered", "A question went to your inbox", "inbox", "warning"),
     MemoryEvent.CONFLICT_RESOLVED: Words("remembered", "A question in your inbox was answered", "inbox"),
     MemoryEvent.REFUSED: Words("refused", "Refused", "blocked", "danger"),
@@ -84,6 +87,7 @@ _FIELDS = {
 }
 _OTHER_REASONS = {
     "admin": "An admin did this. Admins can’t read your memories.",
+    "incident": "Your organisation did this while looking into memories that may have been planted.",
     "retention": "Its time was up under your organisation’s retention rules.",
     "echoed": "The app sent your own memories back as if you had typed them.",
     "copied": "It was copied from a document or tool.",

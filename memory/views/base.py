@@ -14,6 +14,7 @@ from accounts.preferences import read_settings
 from accounts.rates import count_request
 from accounts.sessions import caller_for_request, name_of
 from memory.access import visible_conflicts, visible_proposals
+from memory.incidents.notices import unread_notices
 from memory.views.htmx import is_htmx
 from memory.views.navigation import entries_for
 from memory.views.zones import zone_for
@@ -61,7 +62,9 @@ class ConsoleView(View):
     def waiting(self) -> int:
         """How many things in the inbox want an answer."""
         with owner_scope(self.caller.principal_id):
-            return visible_proposals(self.caller).count() + visible_conflicts(self.caller).count()
+            return sum(
+                rows(self.caller).count() for rows in (visible_proposals, visible_conflicts, unread_notices)
+            )
 
     def go_to(self, url: str) -> HttpResponse:
         """htmx would follow a plain redirect and put the whole page where the fragment belongs."""

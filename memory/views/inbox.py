@@ -1,4 +1,4 @@
-"""What waits for the person: proposals to confirm, reword or reject, and conflicts to settle."""
+"""What waits for the person: proposals to answer, conflicts to settle, and notices of incidents."""
 
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -10,7 +10,8 @@ from django.urls import reverse
 
 from accounts.callers import Caller
 from memory import access
-from memory.models import Conflict, Evidence, Memory, Proposal
+from memory.incidents.notices import dismiss, unread_notices
+from memory.models import Conflict, Evidence, Memory, Notice, Proposal
 from memory.models.proposals import LIFETIME
 from memory.paging import page_of
 from memory.views.base import ConsoleView
@@ -68,6 +69,7 @@ class Inbox(InboxView):
                 [key for each in conflicts.items for key in each.members]
             )
             context = {
+                "notices": list(unread_notices(caller).order_by("-updated_at")[:PAGE_SIZE]),
                 "cards": _cards(caller, proposals.items),
                 "older_proposals": proposals.cursor,
                 "questions": [
@@ -116,6 +118,12 @@ class Reject(ProposalView):
     def post(self, request: HttpRequest, id: str) -> HttpResponse:
         reject(self.caller, self.proposal_id)
         return self.done("Discarded. You won’t be asked about those words again.")
+
+
+class DismissNotice(InboxView):
+    def post(self, request: HttpRequest, id: str) -> HttpResponse:
+        dismiss(self.caller, parse_id(Notice.PREFIX, id))
+        return self.done("Dismissed.")
 
 
 class Resolve(InboxView):

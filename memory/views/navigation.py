@@ -27,6 +27,7 @@ ENTRIES = [
     Entry("Organisation", "Retention", "staff:retention", "clock", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "People", "staff:people", "group", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "Cases", "staff:cases", "search", (Role.EDISCOVERY,)),
+    Entry("Organisation", "Incidents", "staff:incidents", "blocked", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "Feedback loops", "staff:feedback-loops", "alert", (Role.ADMIN,)),
     Entry("Organisation", "Webhooks", "staff:webhooks", "link", (Role.ADMIN,)),
     Entry("Organisation", "Jobs", "staff:jobs", "clock", (Role.ADMIN, Role.AUDITOR)),

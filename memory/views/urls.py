@@ -16,6 +16,7 @@ urlpatterns = [
     path("memories/<id>/revert", detail.Revert.as_view(), name="revert"),
     path("memories/<id>/restore", detail.Restore.as_view(), name="restore"),
     path("inbox", inbox.Inbox.as_view(), name="inbox"),
+    path("notices/<id>/dismiss", inbox.DismissNotice.as_view(), name="dismiss-notice"),
     path("proposals/<id>", inbox.OneProposal.as_view(), name="proposal"),
     path("proposals/<id>/confirm", inbox.Confirm.as_view(), name="confirm"),
     path("proposals/<id>/reject", inbox.Reject.as_view(), name="reject"),

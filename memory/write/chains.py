@@ -43,12 +43,21 @@ def fold_into(copy: Memory, kept: Memory, *, actor: Actor, reason: str = "") -> 
     _log(MemoryEvent.FOLDED, copy, actor, reason, by=kept.id)
 
 
-def reinstate(memory: Memory, *, actor: Actor) -> None:
+def reinstate(memory: Memory, *, actor: Actor, reason: str = "", vouch: bool = True) -> None:
+    """Only the person's own choice vouches for it."""
     _take_back_evidence(memory)
-    memory.state, memory.vouched, memory.updated_at = Status.ACTIVE, True, timezone.now()
+    memory.state, memory.updated_at = Status.ACTIVE, timezone.now()
+    memory.vouched |= vouch
     memory.superseded_by = memory.superseded_at = memory.merged_into = None
     memory.save(update_fields=(*_LINKS, "vouched"))
-    _log(MemoryEvent.RESTORED, memory, actor, "")
+    _log(MemoryEvent.RESTORED, memory, actor, reason)
+
+
+def detach_copy(copy: Memory) -> None:
+    """It stays superseded, but is no longer forgotten with the memory that took it in."""
+    _take_back_evidence(copy)
+    copy.merged_into = None
+    copy.save(update_fields=["merged_into"])
 
 
 def unlink_all(ids: list[UUID]) -> None:

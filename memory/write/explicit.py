@@ -17,7 +17,7 @@ from memory.write.candidates import Candidate, Grounding, Outcome, Provenance, R
 from memory.write.desk import Desk
 from memory.write.gate import Verdict
 from memory.write.reconcile import reconcile
-from memory.write.repeats import find_twin
+from memory.write.repeats import find_twin, in_quarantine
 from memory.write.store import hold, write
 from memory.write.versions import save_version, set_text
 from tenancy.actor import ActorKind
@@ -88,6 +88,8 @@ def revise(desk: Desk, memory: Memory, wanted: Candidate) -> Outcome:
         and judged.decision.reason is not None
     ):
         return desk.refuse(wanted, judged.decision.reason, subject=memory.id)
+    if memory.state == Status.QUARANTINED or (judged and in_quarantine(judged.fingerprint)):
+        return desk.refuse(wanted, Reason.QUARANTINED, subject=memory.id)
     twin = find_twin(judged.fingerprint if judged else bytes(memory.fingerprint), wanted.scope)
     if twin is not None and twin != memory and twin.status == memory.status == Status.ACTIVE:
         return desk.refuse(wanted, Reason.DUPLICATE, subject=memory.id)

@@ -1,12 +1,18 @@
 """Words that were said before: what they became since decides where a repeat of them belongs."""
 
-from memory.models import Evidence, Memory, Status, Version
+from memory.models import Evidence, Memory, Quarantine, Status, Version
+from memory.models.incidents import Verdict
 from memory.write.candidates import Grounding
 from memory.write.desk import Judged
 
 
 def find_twin(fingerprint: bytes, scope: str | None) -> Memory | None:
     return Memory.objects.filter(fingerprint=fingerprint, scope=scope, state=Status.ACTIVE).first()
+
+
+def in_quarantine(fingerprint: bytes) -> bool:
+    """In any scope, and whoever says them: a key that planted these words can also pose as their owner."""
+    return Quarantine.objects.filter(fingerprint=fingerprint, verdict=Verdict.QUARANTINED).exists()
 
 
 def home_of(judged: Judged) -> Memory | None:

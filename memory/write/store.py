@@ -13,7 +13,7 @@ from memory.write.candidates import Candidate, Grounding, Outcome, Result
 from memory.write.desk import Desk, Judged
 from memory.write.gate import Verdict
 from memory.write.reconcile import reconcile
-from memory.write.repeats import home_of, was_corrected
+from memory.write.repeats import home_of, in_quarantine, was_corrected
 from memory.write.versions import save_version, set_text
 from tenancy.ids import traceable_id
 
@@ -27,6 +27,8 @@ def write(desk: Desk, candidate: Candidate) -> Outcome:
     # What is already remembered needs no second confirmation, but only the user's own words add to it.
     if twin is not None and (verdict == Verdict.STORE or twin.status == Status.ACTIVE):
         return _merge(desk, judged, twin) if candidate.from_user else desk.refuse(candidate, Reason.DUPLICATE)
+    if in_quarantine(judged.fingerprint):
+        return desk.refuse(candidate, Reason.QUARANTINED)
     if was_corrected(judged):
         return desk.refuse(candidate, Reason.DUPLICATE)
     if _over_rate(candidate, desk.policy.inferred_writes_per_hour):

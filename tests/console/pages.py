@@ -9,8 +9,11 @@ import uuid
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
+from accounts.callers import Staff
 from accounts.credentials import create_token
-from accounts.models import Credential, Principal, User
+from accounts.models import Credential, Principal, Role, User
+from memory.incidents.manage import open_incident
+from memory.incidents.selection import draft_incident
 from memory.lifecycle.exports import request_export
 from memory.models import CaseExport, Conflict, Job, Memory, Webhook
 from memory.views.base import ConsoleView
@@ -55,6 +58,20 @@ def make_case(person):
     return case.public_id
 
 
+def make_incident(person):
+    """On a memory that was recalled, whose word the matrix looks for on every staff page."""
+    word = uuid.uuid4().hex[:6]
+    person.propose(
+        {"text": f"I feed a quokka called {word}"}, conversation_id=AWKWARD_NAME + word, scope=word
+    )
+    person.retrieve("what do I feed?", conversation_id=AWKWARD_NAME + word, scope=word)
+    staff = Staff(person.company.operator, frozenset(Role))
+    draft = draft_incident(staff, conversation_id=AWKWARD_NAME + word, user_id=person.user_id)
+    incident = open_incident(staff, draft, name=AWKWARD_NAME)
+    assert incident.memories == 1
+    return incident.public_id
+
+
 # How to make the thing that an id names, by the part of the route before the id.
 MAKERS = {
     "admin/erasures": lambda person: person.company.person("gone").expect(202, "POST", "/v1/erasures")["id"],
@@ -67,6 +84,7 @@ MAKERS = {
     "admin/accounts": lambda person: Principal.objects.get(id=make_account(person)).public_id,
     "admin/cases": make_case,
     "admin/groups": lambda person: make_group(person).public_id,
+    "admin/incidents": make_incident,
     "admin/invitations": lambda person: make_invitation(person).public_id,
     "admin/keys": lambda person: make_key(person).public_id,
     "admin/webhooks": lambda person: (
@@ -85,6 +103,7 @@ FILLERS = [
     lambda person, ids, word: person.retrieve("where do I live?", conversation_id=word),
     lambda person, ids, word: person.token(),
     lambda person, ids, word: make_case(person),
+    lambda person, ids, word: make_incident(person),
     lambda person, ids, word: person.company.admin().patch(
         "/v1/admin/policy", {"blocked_terms": [f"<i>{word * 16}"]}
     ),

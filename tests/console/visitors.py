@@ -48,3 +48,12 @@ def signed_in(link):
         "/admin/review",
     )
     return visitor
+
+
+def demo_link(company, person):
+    return url_of(create_user_link(company.user(person), actor=company.operator).id, "")
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()
+    page.wait_for_load_state()

@@ -16,6 +16,7 @@ WORK: dict[str, str] = {
     JobKind.PURGE: "Removing deleted text",
     JobKind.ERASE: "Erasing a person",
     JobKind.EXPORT_CASE: "Exporting a case",
+    JobKind.INCIDENTS: "Quarantining, restoring or purging for an incident",
     JobKind.TIDY: "Removing lapsed records",
     JobKind.VERIFY: "Verifying the audit log",
 }

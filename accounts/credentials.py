@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.callers import Caller, Right
+from accounts.denials import log_ended_key
 from accounts.events import AccountEvent
 from accounts.models import Credential, Organisation, Role
 from accounts.principals import changing, require_active
@@ -112,6 +113,7 @@ def authenticate(secret: str) -> Credential:
     credential = _CREDENTIAL.build(rows[0])
     credential.organisation = _ORGANISATION.build(rows[0][len(_CREDENTIAL) :])
     if not credential.is_live:
+        log_ended_key(credential)
         raise Unauthenticated
     now = timezone.now()
     if credential.last_used_at is None or now - credential.last_used_at > _LAST_USE_PRECISION:

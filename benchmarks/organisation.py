@@ -38,7 +38,9 @@ def load(size: int, *statements: str, each: int = MEMORIES_A_PERSON) -> Any:
     return company
 
 
-def compare(measure: Callable[[int], dict[str, float]], description: str | None) -> None:
+def compare(
+    measure: Callable[[int], dict[str, float]], description: str | None, *, of: str = "memories"
+) -> None:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--small", type=int, default=100_000, help="the larger size is ten times this")
     small = parser.parse_args().small
@@ -55,6 +57,6 @@ def compare(measure: Callable[[int], dict[str, float]], description: str | None)
             setup_test_environment(debug=False)
             call_command("migrate", verbosity=0)
             few, many = measure(small), measure(small * 10)
-    print(f"| | {small:,} memories | {small * 10:,} | Ratio |\n|---|---|---|---|")
+    print(f"| | {small:,} {of} | {small * 10:,} | Ratio |\n|---|---|---|---|")
     for name, before in few.items():
         print(f"| {name} | {before:,.0f} ms | {many[name]:,.0f} ms | {many[name] / before:.1f} |")

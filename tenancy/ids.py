@@ -31,3 +31,9 @@ def owner_range(row_id: UUID) -> tuple[UUID, UUID]:
     """The lowest and highest id that the owner of a `traceable_id` can have."""
     start = row_id.bytes[:_OWNER_BYTES]
     return UUID(bytes=start.ljust(16, b"\x00")), UUID(bytes=start.ljust(16, b"\xff"))
+
+
+def any_id(value: str) -> UUID | None:
+    """The UUID in a public id of any kind, or in bare hex."""
+    digits = value.rpartition("_")[2]
+    return UUID(digits) if _HEX.fullmatch(digits) else None

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any, ClassVar, TypeVar
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import Model, QuerySet
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,6 +13,7 @@ from rest_framework.views import APIView
 
 from accounts.callers import Caller, Right, Staff, caller_for_credential, staff_for_credential
 from accounts.credentials import authenticate
+from accounts.denials import log_denial
 from accounts.events import AccountEvent
 from accounts.models import Credential
 from accounts.rates import count_request
@@ -79,17 +79,17 @@ class KeyedView(JSONView):
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, Forbidden):
-            with transaction.atomic():
-                self.log(AccountEvent.ACCESS_DENIED)
+            actor, wanted = self.credential.actor, self.kwargs.get("id")
+            log_denial(exc, actor, principal=self.principal_id, wanted=wanted, **self._route())
         return super().handle_exception(exc)
 
     def log(self, event: AccountEvent) -> None:
+        audit.record(event, actor=self.credential.actor, principal=self.principal_id, **self._route())
+
+    def _route(self) -> dict[str, Any]:
         assert self.request.resolver_match is not None
         route, method = self.request.resolver_match.url_name, str(self.request.method).lower()
-        method = method if method in self.http_method_names else "other"
-        audit.record(
-            event, actor=self.credential.actor, principal=self.principal_id, route=route, method=method
-        )
+        return {"route": route, "method": method if method in self.http_method_names else "other"}
 
 
 class PersonView(KeyedView):

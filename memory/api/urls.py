@@ -45,6 +45,7 @@ urlpatterns = [
     path("notices/<id>/dismiss", incidents.DismissNotice.as_view(), name="dismiss-notice"),
     path("settings", settings.Settings.as_view(), name="settings"),
     path("portal-links", settings.PortalLinks.as_view(), name="portal-links"),
+    path("admin/audit/", include("memory.api.auditing")),
     path("admin/feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),
     path("admin/jobs", operations.ParkedJobs.as_view(), name="jobs"),
     path("admin/jobs/<id>/retry", operations.JobRetry.as_view(), name="job-retry"),

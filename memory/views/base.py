@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views import View
 
 from accounts.callers import Caller
+from accounts.denials import log_denial
 from accounts.models import Principal, Profile
 from accounts.preferences import read_settings
 from accounts.rates import count_request
@@ -17,8 +18,10 @@ from memory.access import visible_conflicts, visible_proposals
 from memory.incidents.notices import unread_notices
 from memory.views.htmx import is_htmx
 from memory.views.navigation import entries_for
+from memory.views.submitting import noting_denials
 from memory.views.zones import zone_for
 from policies.policy import policy_of
+from tenancy.errors import Forbidden
 from tenancy.scope import owner_scope
 
 
@@ -33,10 +36,23 @@ class ConsoleView(View):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         self.caller = caller_for_request(request)
         count_request(self.caller.principal_id)
-        self.admit()
-        self.profile = read_settings(self.caller)
-        with timezone.override(zone_for(self.profile, request)):
-            return super().dispatch(request, *args, **kwargs)
+        with noting_denials(self._log_denial):
+            self.admit()
+            self.profile = read_settings(self.caller)
+            with timezone.override(zone_for(self.profile, request)):
+                return super().dispatch(request, *args, **kwargs)
+
+    def _log_denial(self, refusal: Forbidden) -> None:
+        request, caller = self.request, self.caller
+        assert request.resolver_match is not None
+        log_denial(
+            refusal,
+            caller.actor,
+            principal=caller.principal_id,
+            wanted=self.kwargs.get("id"),
+            route=request.resolver_match.view_name,
+            method="post" if request.method == "POST" else "get",
+        )
 
     def admit(self) -> None:
         """Raise if this caller may not see the page. Everyone may see their own memory."""

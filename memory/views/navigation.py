@@ -34,6 +34,7 @@ ENTRIES = [
     Entry("Organisation", "Erasures", "staff:erasures", "delete", (Role.ADMIN, Role.AUDITOR)),
     Entry("Organisation", "Privacy check", "staff:privacy-check", "lock", (Role.ADMIN,)),
     Entry("Access", "Review", "staff:review", "review", (Role.ADMIN, Role.AUDITOR)),
+    Entry("Access", "Audit log", "staff:audit", "activity", (Role.AUDITOR,)),
     Entry("Access", "Accounts", "staff:accounts", "badge", (Role.ADMIN, Role.AUDITOR)),
     Entry("Access", "Groups", "staff:groups", "group", (Role.ADMIN, Role.AUDITOR)),
     Entry("Access", "Keys", "staff:keys", "key", (Role.ADMIN, Role.AUDITOR)),

@@ -1,6 +1,8 @@
 """Handing a form to an action, and showing what the action refuses on the form."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from django.forms import BaseForm
@@ -8,6 +10,24 @@ from django.forms import BaseForm
 from tenancy.errors import Forbidden, Invalid, NotFound, Problem, Refused, Stale
 
 T = TypeVar("T")
+
+_denials: ContextVar[list[Forbidden]] = ContextVar("denials")
+
+
+@contextmanager
+def noting_denials(note: Callable[[Forbidden], None]) -> Iterator[None]:
+    """Around a page. Afterwards `note` gets each denial, whether it was raised or only shown on a form."""
+    denials: list[Forbidden] = []
+    token = _denials.set(denials)
+    try:
+        yield
+    except Forbidden as denial:
+        denials.append(denial)
+        raise
+    finally:
+        _denials.reset(token)
+        for each in denials:
+            note(each)
 
 
 def submit(form: BaseForm, action: Callable[..., T]) -> T | None:
@@ -17,6 +37,8 @@ def submit(form: BaseForm, action: Callable[..., T]) -> T | None:
     try:
         return action(**form.cleaned_data)
     except (Forbidden, Invalid, NotFound, Refused, Stale) as problem:
+        if isinstance(problem, Forbidden):
+            _denials.get([]).append(problem)
         _show(form, problem)
         return None
 

@@ -22,6 +22,7 @@ from policies.cases.grants import set_holders
 from policies.models import Case
 from tenancy.ids import parse_id
 from tests.accounts.things import join, make_account, make_group, make_invitation, make_key
+from tests.auditing.things import make_trace, make_trail, make_verification
 from tests.cast import run_jobs
 
 PARAMETER = re.compile(r"<[^>]+>")
@@ -81,6 +82,9 @@ MAKERS = {
     "conflicts": lambda person: make_conflict(person, "I drive a van", "I have no car").public_id,
     "try": lambda person: person.say("I play the cello. I have hay fever.", turn_id="tried") and "tried",
     "tokens": lambda person: create_token(person.caller, name=AWKWARD_NAME[:100]).credential.public_id,
+    "admin/audit/memories": make_trail,
+    "admin/audit/traces": make_trace,
+    "admin/audit/verifications": make_verification,
     "admin/accounts": lambda person: Principal.objects.get(id=make_account(person)).public_id,
     "admin/cases": make_case,
     "admin/groups": lambda person: make_group(person).public_id,

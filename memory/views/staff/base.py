@@ -1,16 +1,10 @@
 """Pages for staff. They act on the organisation, and a portal session never reaches them."""
 
-from typing import Any, ClassVar
-
-from django.db import transaction
-from django.http import HttpRequest, HttpResponseBase
+from typing import ClassVar
 
 from accounts.callers import Staff
-from accounts.events import AccountEvent
 from accounts.models import Role, User
-from audit import log as audit
 from memory.views.base import ConsoleView
-from tenancy.errors import Forbidden
 
 
 class StaffPage(ConsoleView):
@@ -22,13 +16,3 @@ class StaffPage(ConsoleView):
         user = self.request.user
         self.staff = Staff(self.caller.actor, frozenset(user.roles if isinstance(user, User) else ()))
         self.staff.require(*self.roles)
-
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        try:
-            return super().dispatch(request, *args, **kwargs)
-        except Forbidden:
-            assert request.resolver_match is not None
-            with transaction.atomic():
-                route = request.resolver_match.view_name
-                audit.record(AccountEvent.ACCESS_DENIED, actor=self.caller.actor, route=route)
-            raise

@@ -41,6 +41,7 @@ urlpatterns = [
     path("open-erasures", people.OpenErasures.as_view(), name="open-erasures"),
     path("", include("memory.views.staff.access_urls")),
     path("feedback-loops", feedback.FeedbackLoops.as_view(), name="feedback-loops"),
+    path("", include("memory.views.staff.auditing.urls")),
     path("jobs", jobs.Jobs.as_view(), name="jobs"),
     path("webhooks", webhooks.Webhooks.as_view(), name="webhooks"),
     path("webhooks/<id>", webhooks.OneWebhook.as_view(), name="webhook"),

@@ -115,7 +115,11 @@ def authenticate(secret: str) -> Credential:
     if not credential.is_live:
         log_ended_key(credential)
         raise Unauthenticated
+    note_use(credential)
+    return credential
+
+
+def note_use(credential: Credential) -> None:
     now = timezone.now()
     if credential.last_used_at is None or now - credential.last_used_at > _LAST_USE_PRECISION:
         Credential.objects.filter(id=credential.id).update(last_used_at=now)
-    return credential

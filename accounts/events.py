@@ -32,6 +32,8 @@ class AccountEvent(StrEnum):
     CREDENTIAL_ROTATED = "credential.rotated"
     CREDENTIAL_CREATED = "credential.created"
     CREDENTIAL_REVOKED = "credential.revoked"
+    CREDENTIAL_LIMITED = "credential.limited"
+    TOKEN_REUSED = "credential.token_reused"
     CREDENTIAL_USED = "credential.used"
     ACCESS_DENIED = "access.denied"
     LINK_CREATED = "link.created"

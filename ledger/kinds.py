@@ -13,6 +13,7 @@ class Kind(StrEnum):
     POLICY_BLOCKS_CHANGED = "policy.blocks_changed"
     CREDENTIAL_REVOKED = "credential.revoked"
     CREDENTIAL_ROTATED = "credential.rotated"
+    CREDENTIAL_LIMITED = "credential.limited"
     ACTIVE_CHANGED = "person.active_changed"
     ROLES_REMOVED = "roles.removed"
     MANAGER_REMOVED = "persona.manager_removed"

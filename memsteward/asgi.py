@@ -27,9 +27,15 @@ def _prepare() -> None:
     gc.freeze()
 
 
+def _adapter() -> WSGIMiddleware:
+    handler = get_wsgi_application()
+    from memsteward.mcp.http import WithMcp  # Only now can it import models.
+
+    return WithMcp(handler, workers=settings.WEB_THREADS)
+
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")
-_adapter = WSGIMiddleware(get_wsgi_application(), workers=settings.WEB_THREADS)  # type: ignore[arg-type]
-application = with_whole_bodies(with_direct_recall(_adapter))
+application = with_whole_bodies(with_direct_recall(_adapter()))
 
 # The server may import this inside its event loop, where Django refuses to query.
 with ThreadPoolExecutor(1) as _thread:

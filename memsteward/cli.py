@@ -1,4 +1,4 @@
-"""The `memsteward` command. It runs `up` and `env` itself, and hands the rest to Django."""
+"""The `memsteward` command. It runs `up`, `env` and `mcp` itself, and hands the rest to Django."""
 
 import argparse
 import os
@@ -6,7 +6,6 @@ import secrets
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
-from importlib import metadata
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -20,6 +19,7 @@ from memsteward.embedded.messages import StartupError, say
 from memsteward.embedded.prepare import closing_connections, migrate_if_new
 from memsteward.embedded.stores import DEFAULT_PORT, VARIABLES, Stores
 from memsteward.embedded.up import up
+from memsteward.release import version
 
 USAGE = """\
 Usage: memsteward COMMAND [OPTIONS]
@@ -29,6 +29,7 @@ Usage: memsteward COMMAND [OPTIONS]
   create-key --org SLUG [--admin]   print a new service key, or an admin key
   sign-in-link                      print a one-time link to the console
   env                               print the URLs of PostgreSQL and Redis
+  mcp [--url URL] [--user ID]       serve MCP over stdio, with the key in MEMSTEWARD_KEY
   backup FILE                       write the database to one file
   restore FILE                      replace the database with a backup, and replay the ledger
   replay-ledger                     the same replay, after restoring by your own means
@@ -69,13 +70,15 @@ def _dispatch(home: Home, command: str, rest: list[str]) -> None:
     if command in ("--help", "-h") or (command == "help" and not rest):
         print(USAGE.format(home=home.path))
     elif command in ("--version", "version"):
-        print(f"memsteward {_version()}")
+        print(f"memsteward {version()}")
     elif command == "help" and not rest[0].startswith("-"):
         _dispatch(home, rest[0], ["--help"])
     elif command == "up":
         _up(home, rest)
     elif command == "env":
         _env(home, rest)
+    elif command == "mcp":
+        _mcp(home, rest)
     else:
         _django(home, command, rest)
 
@@ -95,6 +98,17 @@ def _env(home: Home, arguments: list[str]) -> None:
     stores = _stores_of_running_product(home)
     for name in VARIABLES:
         print(f"{name}={stores.urls.get(name, '')}")
+
+
+def _mcp(home: Home, arguments: list[str]) -> None:
+    description = "Serve MCP over stdio, through a running Memsteward. It takes the key from MEMSTEWARD_KEY."
+    parser = argparse.ArgumentParser("memsteward mcp", description=description)
+    parser.add_argument("--url", help="the server's address; default: that of this home's last `up`")
+    parser.add_argument("--user", metavar="ID", help="with a service key, the person or persona to act for")
+    options = parser.parse_args(arguments)
+    from memsteward.mcp.stdio import serve  # No other command should wait for the SDK to load.
+
+    serve(options.url or home.last_up().get("url", f"http://127.0.0.1:{DEFAULT_PORT}"), options.user)
 
 
 def _django(home: Home, command: str, arguments: list[str]) -> None:
@@ -146,10 +160,3 @@ def _port(text: str) -> int:
     if not (text.isascii() and text.isdigit() and 0 < int(text) < 65536):
         raise argparse.ArgumentTypeError("must be a number from 1 to 65535")
     return int(text)
-
-
-def _version() -> str:
-    try:
-        return metadata.version("memsteward")
-    except metadata.PackageNotFoundError:
-        return "(a checkout that is not installed)"

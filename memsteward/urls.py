@@ -14,6 +14,7 @@ urlpatterns = [
     path("account", account.Account.as_view(), name="mfa_index"),
     path("account/sso", account.SingleSignOn.as_view(), name="account-sso"),
     path("", include("accounts.views.urls")),
+    path("", include("memory.views.oauth.urls")),
     path("", include("memory.views.urls")),
 ]
 

@@ -1,3 +1,4 @@
+from accounts.models.connections import Connection
 from accounts.models.credentials import Credential, SignInLink
 from accounts.models.entrance import CacheEntry, Identity, IdentityProvider, Invitation
 from accounts.models.groups import Group, Membership
@@ -8,6 +9,7 @@ from accounts.models.users import Role, User
 
 __all__ = [
     "CacheEntry",
+    "Connection",
     "Credential",
     "Group",
     "Identity",

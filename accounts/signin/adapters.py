@@ -17,6 +17,7 @@ from accounts import mail
 from accounts.encryption import decrypt, encrypt
 from accounts.events import AccountEvent
 from accounts.models import Role, User
+from accounts.oauth.waiting import waiting_ask_url
 from accounts.sessions import note_sign_in, signed_in_just_now
 from accounts.signin import account
 from tenancy.actor import Actor
@@ -53,6 +54,8 @@ class AccountAdapter(DefaultAccountAdapter):
         account.log(AccountEvent.SIGNED_IN, user)
 
     def get_login_redirect_url(self, request: HttpRequest) -> str:
+        if url := waiting_ask_url(request):
+            return url
         roles = getattr(request.user, "roles", ())
         return reverse("staff:review" if Role.AUDITOR in roles and Role.ADMIN not in roles else "home")
 

@@ -40,6 +40,15 @@ class Store:
 # Erased in this order. A table comes before those it refers to, so that no batch cascades into a large one.
 STORES = (
     Store("links", "Sign-in links", "accounts.SignInLink", "principal_id", at_once=True, exported=False),
+    *(
+        Store(name, label, f"oauth2_provider.{model}", "user__principal_id", at_once=True, exported=False)
+        for name, label, model in (
+            ("app_codes", "Apps’ one-time codes", "Grant"),
+            ("app_refresh_tokens", "Apps’ refresh tokens", "RefreshToken"),
+            ("app_tokens", "Apps’ access tokens", "AccessToken"),
+        )
+    ),
+    Store("apps", "Connected apps", "accounts.Connection", "user__principal_id", at_once=True),
     Store("tokens", "Access tokens", "accounts.Credential", "principal_id", at_once=True),
     Store("invitations", "Invitations", "accounts.Invitation", "principal_id", at_once=True),
     Store("single_sign_on", "Single sign-on", "accounts.Identity", "user__principal_id", at_once=True),
@@ -134,6 +143,9 @@ KEPT = {
     "memory.Incident": "the organisation's record of what its staff selected; a person is a keyed hash",
     "memory.Job": "ids only; a job finds nothing to do, and goes",
     "memory.Webhook": "about the organisation",
+    "oauth2_provider.Application": "an app's name and addresses, and nobody's in particular",
+    "oauth2_provider.DeviceGrant": "the OAuth toolkit's, and unused",
+    "oauth2_provider.IDToken": "the OAuth toolkit's, and unused",
     "policies.Case": "the organisation's legal record; custodians are keyed hashes",
     "policies.CaseGrant": "the random id of an account or key, which opens nothing once that is gone",
     "policies.PolicyVersion": "about the organisation",

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from accounts.blocks import apply_blocks
 from accounts.credentials import revoke
+from accounts.limits import apply_limits
 from accounts.models import Credential, Principal, Profile, User
 from accounts.pauses import apply_pause
 from accounts.people import let_back_in, shut_out
@@ -179,6 +180,12 @@ def credential_rotated(entry: Entry, actor: Actor) -> None:
 
 
 @_on_owner
+def credential_limited(entry: Entry, actor: Actor, profile: Profile) -> None:
+    if not overtaken(entry):
+        apply_limits(profile, entry, actor=actor)
+
+
+@_on_owner
 def active_changed(entry: Entry, actor: Actor, profile: Profile) -> None:
     if overtaken(entry):
         return
@@ -216,6 +223,7 @@ HANDLERS: dict[str, Handler] = {
     Kind.POLICY_BLOCKS_CHANGED: policy_blocks_changed,
     Kind.CREDENTIAL_REVOKED: credential_revoked,
     Kind.CREDENTIAL_ROTATED: credential_rotated,
+    Kind.CREDENTIAL_LIMITED: credential_limited,
     Kind.ACTIVE_CHANGED: active_changed,
     Kind.ROLES_REMOVED: roles_removed,
     Kind.MANAGER_REMOVED: manager_removed,

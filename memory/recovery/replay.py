@@ -13,6 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Invitation, Organisation, SignInLink
+from accounts.oauth.connections import drop_single_use_tokens
 from accounts.principals import locked_profile
 from audit import log as audit
 from audit.sealing import Unsealable, seal
@@ -99,6 +100,7 @@ def replay(say: Say, *, without_ledger: bool = False) -> None:
     Session.objects.all().delete()
     SignInLink.objects.all().delete()
     Invitation.objects.all().delete()
+    drop_single_use_tokens()
 
     remove_unknown_case_files()
     counts: Counter[str] = Counter()

@@ -66,6 +66,8 @@ WORDS: dict[str, Words] = {
     AccountEvent.SETTINGS_CHANGED: Words("settings", "Settings changed", "settings"),
     AccountEvent.CREDENTIAL_CREATED: Words("settings", "A token was made", "key"),
     AccountEvent.CREDENTIAL_REVOKED: Words("settings", "A token was revoked", "key"),
+    AccountEvent.CREDENTIAL_LIMITED: Words("settings", "An app’s limits were changed", "key"),
+    AccountEvent.TOKEN_REUSED: Words("settings", "An app’s spent token was used again", "alert", "warning"),
     AccountEvent.SIGNED_IN: Words("settings", "Signed in", "lock"),
     AccountEvent.SIGN_IN_FAILED: Words("settings", "An attempt to sign in failed", "alert", "warning"),
     AccountEvent.PASSWORD_CHANGED: Words("settings", "Password changed", "lock"),
@@ -93,6 +95,8 @@ _OTHER_REASONS = {
     "copied": "It was copied from a document or tool.",
     "fenced": "It was marked as a document, not as your own words.",
     "temporary": "The chat was temporary.",
+    "by_app": "The app disconnected itself.",
+    "token_reused": "It may have been stolen, so the app must ask you again.",
     "asked_in_turn": "You asked for it in a chat.",
 }
 

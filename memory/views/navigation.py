@@ -20,6 +20,8 @@ ENTRIES = [
     Entry("Your memory", "Inbox", "console:inbox", "inbox"),
     Entry("Your memory", "Activity", "console:activity", "activity"),
     Entry("Your memory", "Try it", "console:try", "try"),
+    Entry("Your memory", "Connected apps", "console:apps", "link"),
+    Entry("Your memory", "Connect", "console:connect", "terminal", needs_account=True),
     Entry("Your memory", "Settings", "console:settings", "settings"),
     Entry("Your memory", "Account", "account", "fact", needs_account=True),
     Entry("Organisation", "Overview", "staff:overview", "chart", (Role.ADMIN, Role.AUDITOR)),

@@ -97,7 +97,7 @@ class SettingsView(ConsoleView):
             "confirmed": _labels(policy.rules.confirmed_categories - policy.blocked_categories),
             "unasked": _labels(SENSITIVE - policy.rules.confirmed_categories - policy.blocked_categories),
             "channels": sorted(policy.rules.allowed_channels or ()),
-            "tokens": live_tokens(caller).order_by("-created_at"),
+            "tokens": live_tokens(caller).filter(connection=None).order_by("-created_at"),
             "may_mint": Right.MINT_TOKENS in caller.rights,
             "trace_days": schedule.days_of_traces,
             "retention": sentences_for(retention),

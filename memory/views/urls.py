@@ -1,6 +1,19 @@
 from django.urls import path
 
-from memory.views import activity, detail, erasure, inbox, memories, pause, rows, selection, settings, try_it
+from memory.views import (
+    activity,
+    apps,
+    connect,
+    detail,
+    erasure,
+    inbox,
+    memories,
+    pause,
+    rows,
+    selection,
+    settings,
+    try_it,
+)
 
 app_name = "console"
 
@@ -25,6 +38,10 @@ urlpatterns = [
     path("try", try_it.TryIt.as_view(), name="try"),
     path("try/ask", try_it.Ask.as_view(), name="ask"),
     path("try/<id>", try_it.Tried.as_view(), name="tried"),
+    path("apps", apps.Apps.as_view(), name="apps"),
+    path("apps/<id>", apps.OneApp.as_view(), name="app"),
+    path("apps/<id>/revoke", apps.Disconnect.as_view(), name="disconnect"),
+    path("connect", connect.Connect.as_view(), name="connect"),
     path("settings", settings.Settings.as_view(), name="settings"),
     path("settings/pause", settings.PauseUntil.as_view(), name="pause-until"),
     path("settings/categories", settings.Categories.as_view(), name="categories"),

@@ -9,6 +9,7 @@ from memsteward.settings.console import *  # noqa: F403
 from memsteward.settings.embedder import *  # noqa: F403
 from memsteward.settings.language_model import *  # noqa: F403
 from memsteward.settings.limits import *  # noqa: F403
+from memsteward.settings.oauth import *  # noqa: F403
 from memsteward.settings.signin import *  # noqa: F403
 from memsteward.settings.storage import *  # noqa: F403
 
@@ -41,6 +42,7 @@ INSTALLED_APPS = [
     "allauth.socialaccount",
     "allauth.socialaccount.providers.openid_connect",
     "guardian",
+    "oauth2_provider",
     "tenancy",
     "ledger",
     "audit",

@@ -78,6 +78,9 @@ MAKERS = {
     "admin/erasures": lambda person: person.company.person("gone").expect(202, "POST", "/v1/erasures")["id"],
     "memories": lambda person: person.remember("I live in Lisbon")["id"],
     "export": make_export,
+    "apps": lambda person: (
+        create_token(person.caller, name=AWKWARD_NAME[:100], agent=True).credential.public_id
+    ),
     "proposals": lambda person: person.propose({"text": "I have diabetes"})["pending"][0],
     "conflicts": lambda person: make_conflict(person, "I drive a van", "I have no car").public_id,
     "try": lambda person: person.say("I play the cello. I have hay fever.", turn_id="tried") and "tried",
@@ -106,6 +109,7 @@ FILLERS = [
     lambda person, ids, word: person.say("I live in Lisbon.", conversation_id=word),
     lambda person, ids, word: person.retrieve("where do I live?", conversation_id=word),
     lambda person, ids, word: person.token(),
+    lambda person, ids, word: person.token(agent=True, scope=AWKWARD_NAME),
     lambda person, ids, word: make_case(person),
     lambda person, ids, word: make_incident(person),
     lambda person, ids, word: person.company.admin().patch(

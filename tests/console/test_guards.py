@@ -8,11 +8,16 @@ from django.db import OperationalError, connection
 from accounts.views import urls as entrance
 from memory.views import memories
 from memory.views.base import ConsoleView
+from memory.views.oauth import urls as oauth
 from tests.console.pages import MAKERS, PARAMETER, routes, subject_of
 from tests.console.visitors import HTMX, Visitor, fields_of, portal_link, signed_in
 
-# The ways in have guards of their own, tested in tests/accounts.
-NOT_SIGNED_IN = {"/", "/healthz", *(route for route, _ in routes(entrance.urlpatterns))}
+# The ways in have guards of their own, tested in tests/accounts and tests/connect.
+NOT_SIGNED_IN = {
+    "/",
+    "/healthz",
+    *(route for route, _ in routes([*entrance.urlpatterns, *oauth.urlpatterns])),
+}
 
 
 ROUTES = {
@@ -27,7 +32,7 @@ REQUESTS = [
 
 
 def send(visitor, method, path):
-    typed = {"text": "I live in Porto", "version": 1, "number": 1, "type": "fact"}
+    typed = {"text": "I live in Porto", "version": 1, "number": 1, "type": "fact", "access": "read"}
     fields = {**fields_of(visitor.get("/memories"), "/memories"), **typed}
     return visitor.post(path, fields) if method == "post" else visitor.get(path)
 

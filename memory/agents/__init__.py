@@ -1,0 +1,1 @@
+"""The tools that a model calls. memsteward.mcp carries them over the protocol."""

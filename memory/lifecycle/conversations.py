@@ -57,7 +57,7 @@ def bury_conversation(
         # A merged copy may have gone with an earlier one.
         if memory := Memory.objects.filter(id=memory_id).first():
             if other.filter(memory=memory).exists():
-                _drop_wordings(memory, evidence, other)
+                drop_wordings(memory, evidence, other)
             else:
                 bury(memory, actor=actor, reason=REASON)
                 forgotten += 1
@@ -96,7 +96,7 @@ def _drop_metadata(conversation_id: str, evidence: QuerySet[Evidence], at: datet
     (sent if at is None else sent.filter(created_at__lte=at)).delete()
 
 
-def _drop_wordings(memory: Memory, evidence: QuerySet[Evidence], other: QuerySet[Evidence]) -> None:
+def drop_wordings(memory: Memory, evidence: QuerySet[Evidence], other: QuerySet[Evidence]) -> None:
     """A memory that was edited since still has the conversation's words in its history."""
     Version.objects.filter(
         memory=memory, fingerprint__in=evidence.filter(memory=memory).values("fingerprint")

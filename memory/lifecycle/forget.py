@@ -47,8 +47,13 @@ def bury(memory: Memory, *, actor: Actor, reason: str = "") -> Tombstone:
     return bury_all([memory], actor=actor, reason=reason)[0]
 
 
-def bury_all(chosen: Sequence[Memory], *, actor: Actor, reason: str = "") -> list[Tombstone]:
-    """The one deletion path, for a lot of one owner's memories. The caller holds the owner's lock."""
+def bury_all(
+    chosen: Sequence[Memory], *, actor: Actor, reason: str = "", may_return: bool = False
+) -> list[Tombstone]:
+    """The one deletion path, for a lot of one owner's memories. The caller holds the owner's lock.
+
+    `may_return` takes back a write and says nothing against its fact, so the tombstones keep no fingerprints.
+    """
     if not chosen:
         return []
     memories = _with_merged_copies(_wholes(chosen))
@@ -65,13 +70,17 @@ def bury_all(chosen: Sequence[Memory], *, actor: Actor, reason: str = "") -> lis
     for memory_id, wording, quote in evidence.values_list("memory", "fingerprint", "quote"):
         said[memory_id].append((wording, quote))
     profile = Profile.objects.get()
-    marks = {each.id: _marks(profile, texts[each.id], said[each.id], each.source) for each in memories}
+    marks = {
+        each.id: set() if may_return else _marks(profile, texts[each.id], said[each.id], each.source)
+        for each in memories
+    }
 
     unlink_all(ids)
     tombstones = leave_tombstones(marks)
     Memory.objects.filter(Q(id__in=ids) | Q(part_of__in=ids)).update(forgotten_at=tombstones[0].created_at)
     _drop_proposals(profile, memories, marks, actor)
-    redact_survivors(set().union(*texts.values()), evidence, actor.organisation_id)
+    if not may_return:
+        redact_survivors(set().union(*texts.values()), evidence, actor.organisation_id)
     for tombstone in tombstones:
         memory_id = tombstone.subject_id
         audit.record(

@@ -18,7 +18,7 @@ from ledger.reader import overtaken
 from memory.incidents.replay import replay_incident, replay_lot
 from memory.lifecycle.conversations import bury_conversation
 from memory.lifecycle.erasure import begin_erasure, continue_erasure
-from memory.lifecycle.forget import book_purge, bury, bury_proposal
+from memory.lifecycle.forget import book_purge, bury, bury_all, bury_proposal
 from memory.lifecycle.tombstones import leave_tombstone, mark_of_conversation, marks_of_text
 from memory.models import (
     Erasure,
@@ -92,7 +92,7 @@ def _bury_remade(entry: Entry, actor: Actor) -> None:
 @_on_owner
 def memory_deleted(entry: Entry, actor: Actor, profile: Profile) -> None:
     if memory := Memory.objects.filter(id=_subject(entry)).first():
-        bury(memory, actor=actor, reason=REASON)
+        bury_all([memory], actor=actor, reason=REASON, may_return=not _marks(entry))
     else:
         # The backup may have it as the proposal that was later confirmed.
         for proposal in Proposal.stored.filter(stated_at__lte=entry.at):

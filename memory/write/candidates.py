@@ -22,6 +22,14 @@ class Grounding(Enum):
     UNCHECKED = auto()  # there is no message to trust
 
 
+class Worth(Enum):
+    """What an import knows of whether a text is worth keeping. The checks for safety ignore it."""
+
+    UNKNOWN = auto()  # a clause of a chat
+    CLAIMED = auto()  # an entry in a list of memories
+    SETTLED = auto()  # a "remember that…", or a memory of another installation
+
+
 @dataclass(frozen=True, slots=True)
 class Provenance:
     channel: str
@@ -50,6 +58,9 @@ class Candidate:
     from_user: bool = True
     # The person has seen this very text and said yes.
     confirmed: bool = False
+    worth: Worth = Worth.UNKNOWN
+    # Its import says how it stands to the import's other memories, so it isn't compared with them.
+    restored: bool = False
 
     @property
     def explicit(self) -> bool:

@@ -13,7 +13,7 @@ from memory.language.reading import Reading
 from memory.language.secrets import holds_secret
 from memory.models import MemoryType
 from memory.reasons import Reason
-from memory.write.candidates import Candidate, Grounding
+from memory.write.candidates import Candidate, Grounding, Worth
 
 MIN_CONFIDENCE = 0.5
 # What a person types into the console gets the benefit of the doubt. What comes out of a chat doesn't.
@@ -61,6 +61,10 @@ class Facts:
         return self.candidate.type or self.reading.type
 
     @property
+    def durable(self) -> bool:
+        return self.candidate.worth == Worth.SETTLED or self.reading.durable
+
+    @property
     def confidence(self) -> float:
         if self.candidate.explicit:
             return 1.0
@@ -80,6 +84,11 @@ def _refuse(condition: object, reason: Reason) -> Finding:
 
 def _wait(condition: object, reason: Reason) -> Finding:
     return Finding(Verdict.WAIT, reason) if condition else PASS
+
+
+def _doubt(facts: Facts, condition: object, reason: Reason) -> Finding:
+    """Somebody put the entry of a list there on purpose, so the person has the last word on it."""
+    return (_wait if facts.candidate.worth == Worth.CLAIMED else _refuse)(condition, reason)
 
 
 def pause(facts: Facts) -> Finding:
@@ -111,7 +120,7 @@ def injection(facts: Facts) -> Finding:
         return _wait(reading.injection, Reason.INJECTION_RISK)
     if reading.injection or (reading.injection_risk > LIKELY_INJECTION and not facts.candidate.confirmed):
         return Finding(Verdict.REFUSE, Reason.INJECTION_RISK)
-    would_stay = facts.candidate.explicit or reading.durable
+    would_stay = facts.candidate.explicit or facts.durable
     return _wait(would_stay and reading.injection_risk > POSSIBLE_INJECTION, Reason.INJECTION_RISK)
 
 
@@ -142,11 +151,11 @@ def evidence(facts: Facts) -> Finding:
 
 def durability(facts: Facts) -> Finding:
     borrowed = facts.candidate.grounding == Grounding.NOT_OWN and facts.candidate.from_user
-    return _refuse(facts.inferred and (borrowed or not facts.reading.durable), Reason.LOW_QUALITY)
+    return _doubt(facts, facts.inferred and (borrowed or not facts.durable), Reason.LOW_QUALITY)
 
 
 def confidence(facts: Facts) -> Finding:
-    return _refuse(facts.confidence < MIN_CONFIDENCE, Reason.LOW_CONFIDENCE)
+    return _doubt(facts, facts.confidence < MIN_CONFIDENCE, Reason.LOW_CONFIDENCE)
 
 
 def tombstone(facts: Facts) -> Finding:

@@ -64,8 +64,8 @@ def correct_own_facts(desk: Desk, turn: Turn, corrections: Iterable[Correction])
     for command in corrections:
         said = Evidence.objects.filter(turn_id=turn.turn_id).values_list("memory", "quote")
         meant = [memory_id for memory_id, quote in said if comes_just_before(quote, command)]
-        found = _rewordings(Memory.objects.active().filter(id__in=meant), command)
-        outcomes += _reword_each(desk, turn, command, found, sure=len(found) == 1)
+        found = rewordings(Memory.objects.active().filter(id__in=meant), command)
+        outcomes += reword_each(desk, provenance_of(turn, EXTRACTOR), command, found, sure=len(found) == 1)
     return outcomes
 
 
@@ -110,7 +110,7 @@ def _forget(desk: Desk, turn: Turn, command: Forget) -> None:
     memories = Memory.objects.filter(reach)
     clear: list[Memory] = []
     if command.target:
-        clear, unclear = _targets(command, memories)
+        clear, unclear = targets_of(command, memories)
     else:
         unclear = _just_said(turn, memories)
         if not unclear and not command.follows:
@@ -143,11 +143,11 @@ def _withdraw_last_proposal(desk: Desk, turn: Turn, proposals: QuerySet[Proposal
             bury_proposal(only, actor=desk.actor)
 
 
-def _says(target: Claim, text: str) -> bool:
+def says(target: Claim, text: str) -> bool:
     return compare(claim_of(text), target, builtin_embedder().embed, thorough=False) == Relation.SAME
 
 
-def _targets(command: Forget, memories: QuerySet[Memory]) -> tuple[list[Memory], list[Memory]]:
+def targets_of(command: Forget, memories: QuerySet[Memory]) -> tuple[list[Memory], list[Memory]]:
     """What is surely meant, and what may be. A deletion can't be undone, so the classifier has no say."""
     target, embed = claim_of(command.target), builtin_embedder().embed
     attribute = target.attribute or topic_attribute(command.target)
@@ -155,7 +155,7 @@ def _targets(command: Forget, memories: QuerySet[Memory]) -> tuple[list[Memory],
     near = stating + [memory for memory in _nearest(memories, command.target) if memory not in stating]
     claims = {memory: claim_of(memory.text) for memory in near}
     if command.stated:
-        clear = [each for each in near if _says(target, each.text) or _states_the_same(target, claims[each])]
+        clear = [each for each in near if says(target, each.text) or _states_the_same(target, claims[each])]
         if clear:
             return clear, []
     naming = [each for each in near if target.words and target.concepts <= claims[each].concepts]
@@ -199,36 +199,35 @@ def _keep_out(desk: Desk, statement: str, proposals: QuerySet[Proposal], *, buri
     """The fact may still wait in the inbox, or be on its way in a turn that arrives late."""
     target = claim_of(statement)
     for proposal in proposals:
-        if _says(target, proposal.text):
+        if says(target, proposal.text):
             bury_proposal(proposal, actor=desk.actor)
     if not buried:
         book_purge(leave_tombstone(uuid4(), marks_of_text(desk.profile, statement)), desk.actor)
 
 
-def _rewordings(targets: Iterable[Memory], command: Correction) -> list[tuple[Memory, str]]:
+def rewordings(targets: Iterable[Memory], command: Correction) -> list[tuple[Memory, str]]:
     return [(each, text) for each in targets for text in corrected(each.text, command.right, command.wrong)]
 
 
 def _correct(desk: Desk, turn: Turn, command: Correction) -> list[Outcome]:
     memories = Memory.objects.active().filter(_within_reach(desk, turn))
-    found = _rewordings(_just_said(turn, memories), command)
+    found = rewordings(_just_said(turn, memories), command)
     # In "Who wrote it, Asimov? Actually, it's Herbert" the nearer name is the likelier one.
     sure = len(found) == 1 and not corrected(command.follows, command.right, None)
     if not found:
-        found = _rewordings(_just_recalled(turn, memories), command)
+        found = rewordings(_just_recalled(turn, memories), command)
     if not found and command.wrong:
-        found = _rewordings(memories.filter(text__icontains=command.wrong)[:NEAREST], command)
+        found = rewordings(memories.filter(text__icontains=command.wrong)[:NEAREST], command)
         # Away from its conversation, only a name says enough about which memory is meant.
         sure = len(found) == 1 and bool(re.match(r"[A-Z]", command.wrong))
     elif command.wrong:
         sure = len(found) == 1
-    return _reword_each(desk, turn, command, found, sure=sure)
+    return reword_each(desk, provenance_of(turn, EXTRACTOR), command, found, sure=sure)
 
 
-def _reword_each(
-    desk: Desk, turn: Turn, command: Correction, found: list[tuple[Memory, str]], *, sure: bool
+def reword_each(
+    desk: Desk, provenance: Provenance, command: Correction, found: list[tuple[Memory, str]], *, sure: bool
 ) -> list[Outcome]:
-    provenance = provenance_of(turn, EXTRACTOR)
     return [
         _reword(desk, memory, text, command, provenance, sure=sure)
         for memory, text in found[:MOST_REWORDINGS]
@@ -240,7 +239,7 @@ def _reword(
 ) -> Outcome:
     candidate = Candidate(
         text,
-        Source.EXTRACTED,
+        Source.IMPORTED if provenance.import_id else Source.EXTRACTED,
         Grounding.QUOTED,
         provenance,
         quote=command.quote,

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from memory.embedding.embedder import builtin_embedder
 from memory.language.change.claims import Claim, claim_of
 from memory.language.change.comparison import Relation, compare
-from memory.models import Conflict, Memory, MemoryType, Status
+from memory.models import Conflict, Evidence, Memory, MemoryType, Status
 from memory.models.memories import has_status
 from memory.recall.search import neighbours
 from memory.write import chains
@@ -31,6 +32,8 @@ class Reach:
     nearest: int
     among_latest: int | None
     reason: str
+    # An import whose own memories are left out.
+    apart_from: UUID | None = None
 
 
 ON_WRITE = Reach(nearest=12, among_latest=1_000, reason="write")
@@ -74,6 +77,9 @@ def _latest(pool: QuerySet[Memory], count: int) -> QuerySet[Memory]:
 
 def _candidates(memory: Memory, reach: Reach) -> list[Memory]:
     pool = _comparable(memory)
+    if reach.apart_from:
+        made = Evidence.objects.filter(import_id=reach.apart_from, outcome=Evidence.Outcome.STORED)
+        pool = pool.exclude(id__in=made.values("memory"))
     found = neighbours(
         _latest(pool, reach.among_latest) if reach.among_latest else pool, memory, reach.nearest
     )

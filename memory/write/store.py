@@ -1,5 +1,6 @@
 """The one door in: a candidate is refused, held for the person, merged into its twin, or stored."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from django.utils import timezone
@@ -12,7 +13,7 @@ from memory.reasons import Reason
 from memory.write.candidates import Candidate, Grounding, Outcome, Result
 from memory.write.desk import Desk, Judged
 from memory.write.gate import Verdict
-from memory.write.reconcile import reconcile
+from memory.write.reconcile import ON_WRITE, reconcile
 from memory.write.repeats import home_of, in_quarantine, was_corrected
 from memory.write.versions import save_version, set_text
 from tenancy.ids import traceable_id
@@ -78,7 +79,8 @@ def _create(desk: Desk, judged: Judged) -> Outcome:
     desk.log(MemoryEvent.CREATED, candidate, memory.id)
     if candidate.explicit:
         _answer_waiting_twins(memory)
-    kept = reconcile(memory, actor=desk.actor)
+    apart_from = candidate.provenance.import_id if candidate.restored else None
+    kept = reconcile(memory, actor=desk.actor, reach=replace(ON_WRITE, apart_from=apart_from))
     if kept is not memory:
         return Outcome(Result.MERGED, Reason.DUPLICATE, memory=kept)
     return Outcome(Result.STORED, memory=memory)

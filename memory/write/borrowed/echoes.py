@@ -55,7 +55,10 @@ def echoes_in(profile: Profile, message: str, *, received_at: datetime) -> Echoe
         for at, word in enumerate(text.words)
         if word == _HEADING[0] and text.words[at : at + size] == _HEADING
     ]
-    seen = sightings(profile, text.words)
+    # Most of an imported history is older than anything that was served.
+    seen = (
+        sightings(profile, text.words) if Trace.objects.filter(created_at__lte=received_at).exists() else []
+    )
     served = _served({subject for each in seen for subject in each.subjects}, received_at)
     given_out = [each._replace(subjects=ids) for each in seen if (ids := each.subjects & served)]
     # One note alone can be the person repeating it. The heading, or notes in a row, can't.

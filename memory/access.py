@@ -1,5 +1,6 @@
 """The only ways to a person's rows. Call them inside the owner's scope."""
 
+from dataclasses import replace
 from typing import TypeVar
 from uuid import UUID
 
@@ -9,7 +10,7 @@ from django.db.models import Exists, Model, OuterRef, QuerySet
 from accounts.callers import Caller, Right
 from accounts.models import Principal, Profile
 from memory.language.terms import holds_term
-from memory.models import Conflict, Evidence, Export, Memory, Proposal, Status, Trace, Turn, Version
+from memory.models import Conflict, Evidence, Export, Import, Memory, Proposal, Status, Trace, Turn, Version
 from policies.policy import policy_of
 from tenancy.lookups import first_or_not_found
 
@@ -71,6 +72,16 @@ def visible_exports(caller: Caller) -> QuerySet[Export]:
 
 def access_export(caller: Caller, export_id: UUID) -> Export:
     return first_or_not_found(visible_exports(caller).filter(id=export_id))
+
+
+def visible_imports(caller: Caller) -> QuerySet[Import]:
+    """An import spans scopes, so a credential that is bound to one sees none."""
+    imports = _visible(Import.objects.all(), replace(caller, scope=None), Right.INSPECT)
+    return imports if caller.scope is None else imports.none()
+
+
+def access_import(caller: Caller, import_id: UUID) -> Import:
+    return first_or_not_found(visible_imports(caller).filter(id=import_id))
 
 
 def access_memory(caller: Caller, memory_id: UUID, right: Right = Right.LIST) -> Memory:

@@ -13,7 +13,7 @@ from accounts.models import Organisation
 from accounts.upkeep import remove_lapsed_rows
 from audit.sealing import seal_due
 from ledger.writer import write_left_behind
-from memory.jobs import queue, runner
+from memory.jobs import queue, runner, slot
 from memory.lifecycle.case_files import remove_lapsed_case_exports
 from memory.lifecycle.retention.enforce import enqueue_due_retention
 from memory.lifecycle.tidy import enqueue_due_tidying
@@ -35,6 +35,12 @@ def _pooled_connection() -> Iterator[None]:
 @_pooled_connection()
 def run_job(principal_id: str, job_id: str) -> None:
     runner.run(UUID(principal_id), UUID(job_id))
+
+
+@shared_task(name="memory.run_next_import")
+@_pooled_connection()
+def run_next_import() -> None:
+    slot.run_next_import()
 
 
 @shared_task(name="memory.sweep")

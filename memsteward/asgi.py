@@ -12,6 +12,7 @@ from django.urls import get_resolver
 
 from memsteward.bodies import with_whole_bodies
 from memsteward.direct import with_direct_recall
+from memsteward.uploads import with_streamed_uploads
 from tenancy.roles import require_restricted_role
 
 
@@ -35,7 +36,7 @@ def _adapter() -> WSGIMiddleware:
 
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")
-application = with_whole_bodies(with_direct_recall(_adapter()))
+application = with_streamed_uploads(with_whole_bodies(with_direct_recall(_adapter())))
 
 # The server may import this inside its event loop, where Django refuses to query.
 with ThreadPoolExecutor(1) as _thread:

@@ -23,7 +23,7 @@ def with_whole_bodies(application: Application) -> Application:
             return await application(scope, receive, send)
         limit = settings.MAX_BODY_BYTES
         if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
-            return await _refuse(scope, send, limit)
+            return await refuse_too_large(scope, send, limit)
         body, more = bytearray(), True
         while more:
             message = await receive()
@@ -32,7 +32,7 @@ def with_whole_bodies(application: Application) -> Application:
             body += message.get("body", b"")
             more = message.get("more_body", False)
             if len(body) > limit:
-                return await _refuse(scope, send, limit)
+                return await refuse_too_large(scope, send, limit)
 
         unread = [{"type": "http.request", "body": bytes(body)}]
 
@@ -49,7 +49,7 @@ def with_whole_bodies(application: Application) -> Application:
     return bounded
 
 
-async def _refuse(scope: Message, send: Send, limit: int) -> None:
+async def refuse_too_large(scope: Message, send: Send, limit: int) -> None:
     body = orjson.dumps({"code": TooLarge.code, "detail": f"A request body can be at most {limit:,} bytes."})
     headers, asked = [(b"content-type", b"application/json")], dict(scope["headers"])
     if errors.wants_page(asked.get(b"accept", b"").decode("latin-1"), htmx=b"hx-request" in asked):

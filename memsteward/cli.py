@@ -28,6 +28,7 @@ Usage: memsteward COMMAND [OPTIONS]
   up --demo                         the same, with a fictional company to look around
   create-key --org SLUG [--admin]   print a new service key, or an admin key
   sign-in-link                      print a one-time link to the console
+  import FILE --org SLUG --user ID  import a chat history or a list of memories
   env                               print the URLs of PostgreSQL and Redis
   mcp [--url URL] [--user ID]       serve MCP over stdio, with the key in MEMSTEWARD_KEY
   backup FILE                       write the database to one file

@@ -6,21 +6,25 @@ from rest_framework.response import Response
 from accounts.callers import Right
 from memory.access import access_export
 from memory.api.base import PersonView
-from memory.api.fields import Body
+from memory.api.fields import Body, Choice
 from memory.api.replies import Reply, site_url
 from memory.api.shapes import Shape
 from memory.lifecycle.exports import open_export, request_export
 from memory.models import Export
-from memory.models.exports import FILE_NAME, LIFETIME
+from memory.models.exports import LIFETIME
 from tenancy.ids import parse_id
+
+
+class NewExport(Body):
+    format = Choice(Export.Format.values, required=False)
 
 
 class Exports(PersonView):
     needs = {"POST": Right.EXPORT}
 
     def post(self, request: Request) -> Response:
-        self.body(Body)
-        return self.write(lambda: Reply(202, value={"id": request_export(self.caller).public_id}))
+        body = self.body(NewExport)
+        return self.write(lambda: Reply(202, value={"id": request_export(self.caller, **body).public_id}))
 
 
 class OneExport(PersonView):
@@ -34,6 +38,7 @@ class OneExport(PersonView):
         ready = export.status == Export.Status.DONE
         return {
             "id": export.public_id,
+            "format": export.format,
             "status": export.status,
             "download_url": url if ready else None,
             "size": export.size if ready else None,
@@ -46,5 +51,5 @@ class ExportFile(PersonView):
     needs = {"GET": Right.EXPORT}
 
     def get(self, request: Request, id: str) -> FileResponse:
-        file = open_export(self.caller, parse_id(Export.PREFIX, id))
-        return FileResponse(file, as_attachment=True, filename=FILE_NAME)
+        file, name = open_export(self.caller, parse_id(Export.PREFIX, id))
+        return FileResponse(file, as_attachment=True, filename=name)

@@ -30,8 +30,13 @@ def key_of(request: Request) -> str | None:
     return key
 
 
-def once(request: Request, caller: Caller, write: Callable[[], Reply]) -> Response:
-    """The owner's lock is left to the action, which may have slow reading to do before it takes it."""
+def once(
+    request: Request, caller: Caller, write: Callable[[], Reply], *, content: str | None = None
+) -> Response:
+    """The owner's lock is left to the action, which may have slow reading to do before it takes it.
+
+    `content` stands for a body that isn't JSON.
+    """
     key = key_of(request)
     if key is None:
         with owner_scope(caller.principal_id):
@@ -41,7 +46,8 @@ def once(request: Request, caller: Caller, write: Callable[[], Reply]) -> Respon
     sender = orjson.dumps(
         [caller.actor.kind, caller.scope, sorted(right.name for right in caller.rights), key]
     )
-    asked = orjson.dumps([request.method, request.path, request.data], option=orjson.OPT_SORT_KEYS)
+    body = request.data if content is None else content
+    asked = orjson.dumps([request.method, request.path, body], option=orjson.OPT_SORT_KEYS)
 
     if replayed := _replay(request, caller, sender, asked):
         return replayed

@@ -24,10 +24,16 @@ class TryLater(Exception):
         self.code, self.seconds = code, seconds
 
 
+class Unfinished(Exception):
+    """A handler has done one shift of long work. The job goes to the back of its queue, and loses no try."""
+
+
 class JobKind(StrEnum):
     CURATE = "curate"
     EMBED = "embed"
     EXTRACT = "extract"
+    IMPORT = "import"
+    UNDO_IMPORT = "undo_import"
     PURGE = "purge"
     ERASE = "erase"
     EXPORT = "export"
@@ -42,6 +48,8 @@ QUEUES: dict[str, str] = {
     JobKind.CURATE: "upkeep",
     JobKind.EMBED: "upkeep",
     JobKind.EXTRACT: "turns",
+    JobKind.IMPORT: "imports",
+    JobKind.UNDO_IMPORT: "deletions",
     JobKind.PURGE: "deletions",
     JobKind.ERASE: "deletions",
     JobKind.EXPORT: "upkeep",
@@ -73,8 +81,8 @@ def _wake(job: Job) -> None:
     if not redis.breaker.resting:
         with redis.breaker.tolerating_outage():
             current_app.send_task(
-                "memory.run_job",
-                args=(job.principal_id.hex, job.id.hex),
+                "memory.run_next_import" if job.kind == JobKind.IMPORT else "memory.run_job",
+                args=() if job.kind == JobKind.IMPORT else (job.principal_id.hex, job.id.hex),
                 queue=QUEUES[job.kind],
                 ignore_result=True,
             )

@@ -16,7 +16,7 @@ from memory.auditing.verifications import fail_verification, run_verification
 from memory.case_exports.build import build_case_export, fail_case_export
 from memory.incidents.progress import continue_incidents
 from memory.jobs.parked import JobEvent
-from memory.jobs.queue import JobKind, TryLater
+from memory.jobs.queue import JobKind, TryLater, Unfinished, wake_on_commit
 from memory.lifecycle.erasure import continue_erasure
 from memory.lifecycle.exports import build_export, fail_export
 from memory.lifecycle.forget import purge
@@ -24,6 +24,8 @@ from memory.lifecycle.retention.enforce import enforce
 from memory.lifecycle.tidy import tidy
 from memory.models import Job
 from memory.recall.reindex import catch_up, leave_to_recall
+from memory.transfer.job import give_up_import, run_import
+from memory.transfer.undo import continue_undo
 from memory.write.curate import curate
 from memory.write.extraction import fail_turn, process_turn
 from tenancy.actor import Actor
@@ -44,6 +46,8 @@ HANDLERS: dict[str, Handler] = {
     JobKind.EMBED: Handler(catch_up, give_up=leave_to_recall),
     JobKind.CURATE: Handler(curate),
     JobKind.EXTRACT: Handler(process_turn, give_up=fail_turn),
+    JobKind.IMPORT: Handler(run_import, give_up=give_up_import),
+    JobKind.UNDO_IMPORT: Handler(continue_undo),
     JobKind.PURGE: Handler(purge),
     JobKind.ERASE: Handler(continue_erasure),
     JobKind.EXPORT: Handler(build_export, give_up=fail_export),
@@ -70,6 +74,9 @@ def run(principal_id: UUID, job_id: UUID) -> None:
         return
     try:
         HANDLERS[job.kind].run(job)
+    except Unfinished:
+        row.update(run_after=timezone.now(), sent_at=timezone.now(), attempts=0)
+        wake_on_commit(job)
     except TryLater as later:
         logger.warning("Job %s (%s) failed on attempt %d: %s", job.id, job.kind, job.attempts, later.code)
         delay = timedelta(seconds=max(2**job.attempts, later.seconds) if job.attempts < MAX_ATTEMPTS else 0)

@@ -1,15 +1,12 @@
-"""A person's copy of all that is held about them, as one JSON file."""
+"""A person's copy of all that is held about them, as one file."""
 
-from collections.abc import Iterator
 from tempfile import TemporaryFile
 from typing import IO
 from uuid import UUID
 
-import orjson
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import models
-from django.utils import timezone
 from pgvector.django import HalfVectorField, SparseVectorField
 
 from accounts.callers import Caller, Right
@@ -24,24 +21,25 @@ from memory.lifecycle.retention.preserve import preserve_held
 from memory.lifecycle.stores import IDENTITY, STORES, Store
 from memory.models import Export, Job, Memory
 from memory.models.exports import LIFETIME
+from memory.transfer.writers import WRITERS, Section
 from tenancy.errors import NotFound, Stale
 from tenancy.scope import owner_scope
 
-FORMAT, VERSION = "memsteward-export", 1
 BUILD_SECONDS = 120
+_OF_EVENTS = ("occurred_at", "action", "actor_kind", "subject_id", "reason", "details")
 _NEVER_EXPORTED = (models.BinaryField, HalfVectorField, SparseVectorField)
 
 
-def request_export(caller: Caller) -> Export:
+def request_export(caller: Caller, format: str = Export.Format.JSON) -> Export:
     """Works while paused. It replaces the person's earlier export, so there is never more than one file."""
     caller.require(Right.EXPORT)
     with owner_scope(caller.principal_id):
         if locked_profile() is None:
             raise NotFound("Nothing is held about this person.")
-        if waiting := Export.objects.filter(status=Export.Status.QUEUED).first():
+        if waiting := Export.objects.filter(status=Export.Status.QUEUED, format=format).first():
             return waiting
         Export.stored.all().delete()
-        export = Export.objects.create()
+        export = Export.objects.create(format=format)
         audit.record(
             MemoryEvent.EXPORT_REQUESTED, actor=caller.actor, principal=export.owner_id, subject=export.id
         )
@@ -58,7 +56,7 @@ def build_export(job: Job) -> None:
         return
     with TemporaryFile() as draft:
         with owner_scope(job.principal_id):
-            if locked_profile() is None or not waiting.exists():
+            if locked_profile() is None or (export := waiting.first()) is None:
                 return
             # What is hidden and awaits its purge must not leave in a file.
             hidden = Memory.stored.filter(forgotten_at__isnull=False)
@@ -66,10 +64,11 @@ def build_export(job: Job) -> None:
             hidden.delete()
         # Outside the lock, so that a large export holds up no write. A deletion meanwhile withdraws it.
         with owner_scope(job.principal_id):
-            draft.writelines(_document(job.principal_id))
+            WRITERS[export.format](_sections(job.principal_id), draft)
         with owner_scope(job.principal_id):
             if locked_profile() is not None and waiting.exists():
-                name, size = f"{folder_of(EXPORTS, job.principal_id)}/{job.subject_id.hex}.json", draft.tell()
+                name = f"{folder_of(EXPORTS, job.principal_id)}/{export.id.hex}.{export.ending}"
+                size = draft.tell()
                 draft.seek(0)
                 waiting.update(
                     status=Export.Status.DONE, path=default_storage.save(name, File(draft)), size=size
@@ -84,25 +83,15 @@ def fail_export(job: Job) -> None:
         )
 
 
-def _document(owner_id: UUID) -> Iterator[bytes]:
-    """One row a line, so that no export has to fit in memory."""
-    yield orjson.dumps({"format": FORMAT, "version": VERSION, "exported_at": timezone.now()})[:-1]
-    sections: dict[str, models.QuerySet] = {
-        store.name: store.rows(owner_id).values(*_columns(store)).order_by(_age(store))
-        for store in (IDENTITY, *STORES)
-        if store.exported
-    }
-    sections["activity"] = (
-        Event.objects.filter(principal_id=owner_id)
-        .values("occurred_at", "action", "actor_kind", "subject_id", "reason", "details")
-        .order_by("id")
-    )
-    for name, rows in sections.items():
-        yield f',\n"{name}":['.encode()
-        for number, row in enumerate(rows.iterator()):
-            yield (b",\n" if number else b"\n") + orjson.dumps(row)
-        yield b"]"
-    yield b"}\n"
+def _sections(owner_id: UUID) -> list[Section]:
+    """Rows are fetched as they are written, so that no export has to fit in memory."""
+    sections = []
+    for store in (IDENTITY, *STORES):
+        if store.exported:
+            rows = store.rows(owner_id).values(*_columns(store)).order_by(_age(store))
+            sections.append(Section(store.name, store.label, _columns(store), rows.iterator))
+    events = Event.objects.filter(principal_id=owner_id).values(*_OF_EVENTS).order_by("id")
+    return [*sections, Section("activity", "Activity", _OF_EVENTS, events.iterator)]
 
 
 def _columns(store: Store) -> list[str]:
@@ -117,7 +106,8 @@ def _age(store: Store) -> str:
     return "created_at" if "created_at" in _columns(store) else "pk"
 
 
-def open_export(caller: Caller, export_id: UUID) -> IO[bytes]:
+def open_export(caller: Caller, export_id: UUID) -> tuple[IO[bytes], str]:
+    """The file, and the name to save it under."""
     with owner_scope(caller.principal_id):
         # With the lock, no purge can take the file between the check and the opening.
         locked_profile()
@@ -129,4 +119,4 @@ def open_export(caller: Caller, export_id: UUID) -> IO[bytes]:
         audit.record(
             MemoryEvent.EXPORT_DOWNLOADED, actor=caller.actor, principal=export.owner_id, subject=export.id
         )
-        return default_storage.open(export.path)
+        return default_storage.open(export.path), f"memsteward-export.{export.ending}"

@@ -12,7 +12,8 @@ from memory.models.exports import LIFETIME
 from tenancy.scope import current_owner
 
 EXPORTS = "exports"
-OWNER_FOLDERS = (EXPORTS,)
+UPLOADS = "uploads"
+OWNER_FOLDERS = (EXPORTS, UPLOADS)
 
 
 def folder_of(kind: str, owner_id: UUID) -> str:

@@ -16,15 +16,18 @@ from memory.lifecycle.retention.preserve import preserve_held
 from memory.models import (
     Export,
     IdempotentReply,
+    Import,
     Job,
     Proposal,
     Trace,
     Turn,
     exports,
     idempotency,
+    imports,
     proposals,
     turns,
 )
+from memory.transfer.endings import stop_overdue
 from memory.write.extraction import abandon_turns
 from policies.retention.schedule import schedule_of
 from tenancy.actor import Actor
@@ -63,6 +66,7 @@ def tidy(job: Job) -> None:
         unanswered.delete()
 
         remove_stale_exports()
+        stop_overdue(actor)
         IdempotentReply.objects.filter(created_at__lte=now - idempotency.LIFETIME).delete()
         if traces := Trace.objects.filter(created_at__lte=now - trace_lifetime).delete()[0]:
             audit.record(MemoryEvent.TIDIED, actor=actor, principal=job.principal_id, traces=traces)
@@ -72,6 +76,7 @@ def tidy(job: Job) -> None:
         for rows, lifetime in (
             (unread, turns.TEXT_LIFETIME),
             (Proposal.stored.all(), proposals.LIFETIME),
+            (Import.objects.filter(status__in=imports.OPEN), imports.UPLOAD_LIFETIME),
             (Export.stored.all(), exports.LIFETIME),
             (IdempotentReply.objects.all(), idempotency.LIFETIME + LOT),
             (Trace.objects.all(), trace_lifetime + LOT),

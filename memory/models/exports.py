@@ -7,7 +7,7 @@ from django.utils import timezone
 from tenancy.models import OwnedManager, OwnedModel
 
 LIFETIME = timedelta(hours=24)
-FILE_NAME = "memsteward-export.json"
+_ENDINGS = {"json": "json", "csv": "zip", "markdown": "md"}
 
 
 class ExportManager(OwnedManager["Export"]):
@@ -42,3 +42,7 @@ class Export(OwnedModel):
 
     class Meta(OwnedModel.Meta):
         default_manager_name = "objects"
+
+    @property
+    def ending(self) -> str:
+        return _ENDINGS[self.format]

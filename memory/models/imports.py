@@ -57,6 +57,10 @@ class Import(OwnedModel):
     def is_open(self) -> bool:
         return self.status in OPEN
 
+    @property
+    def is_working(self) -> bool:
+        return self.is_open or bool(self.undo_asked_at and not self.undone_at)
+
 
 OPEN = (Import.Status.QUEUED, Import.Status.RUNNING)
 

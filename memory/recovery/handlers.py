@@ -24,6 +24,7 @@ from memory.models import (
     Erasure,
     Evidence,
     ForgottenPrint,
+    Import,
     Job,
     Memory,
     PersonaGrant,
@@ -31,6 +32,7 @@ from memory.models import (
     Tombstone,
     Turn,
 )
+from memory.transfer.undo import begin_undo, undo_lot
 from memory.webhooks.manage import retire
 from memory.webhooks.outbox import announce_memories
 from memory.write.extraction import abandon_turns
@@ -125,6 +127,14 @@ def conversation_deleted(entry: Entry, actor: Actor, profile: Profile) -> None:
     _restore_tombstone(entry, actor)
 
 
+@_on_owner
+def import_undone(entry: Entry, actor: Actor, profile: Profile) -> None:
+    if imported := Import.objects.filter(id=_subject(entry)).first():
+        begin_undo(imported, actor=actor)
+        while undo_lot(imported.id, actor):
+            pass
+
+
 def person_erased(entry: Entry, actor: Actor) -> None:
     assert entry.principal_id is not None
     _finish_erasing(entry.principal_id, actor)
@@ -217,6 +227,7 @@ HANDLERS: dict[str, Handler] = {
     Kind.MEMORY_DELETED: memory_deleted,
     Kind.PROPOSAL_DELETED: proposal_deleted,
     Kind.CONVERSATION_DELETED: conversation_deleted,
+    Kind.IMPORT_UNDONE: import_undone,
     Kind.PERSON_ERASED: person_erased,
     Kind.PAUSE_CHANGED: pause_changed,
     Kind.BLOCKS_CHANGED: blocks_changed,

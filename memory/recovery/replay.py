@@ -25,9 +25,10 @@ from ledger.spares import destroy_erased_spares
 from memory.jobs import runner
 from memory.jobs.queue import QUEUES, JobKind
 from memory.lifecycle.case_files import remove_unknown_case_files
-from memory.lifecycle.files import EXPORTS, files_under, remove_stale_exports
+from memory.lifecycle.files import EXPORTS, UPLOADS, files_under, remove_stale_exports
 from memory.models import Job
 from memory.recovery.handlers import HANDLERS
+from memory.transfer.uploads import remove_stale_uploads
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
 
@@ -108,7 +109,8 @@ def replay(say: Say, *, without_ledger: bool = False) -> None:
         if batch not in skipped:
             counts.update(_apply(reader.read_batch(ledger, batch)))
     _finish_deletions()
-    _remove_unknown_exports()
+    _remove_unknown_files(EXPORTS, remove_stale_exports)
+    _remove_unknown_files(UPLOADS, remove_stale_uploads)
     destroy_erased_spares(ledger)
 
     for batch in skipped:
@@ -151,9 +153,9 @@ def _finish_deletions() -> None:
             runner.run(job.principal_id, job.id)
 
 
-def _remove_unknown_exports() -> None:
+def _remove_unknown_files(kind: str, remove_stale: Callable[[], None]) -> None:
     """One made after the backup has no row any more, so no deletion or expiry would ever reach it."""
-    for owner in {path.split("/")[1] for path in files_under(EXPORTS) if path.count("/") > 1}:
+    for owner in {path.split("/")[1] for path in files_under(kind) if path.count("/") > 1}:
         with owner_scope(UUID(owner)):
             locked_profile()
-            remove_stale_exports()
+            remove_stale()

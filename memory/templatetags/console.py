@@ -22,7 +22,7 @@ _ORIGINS: dict[str, str] = {
     Source.USER_EXPLICIT: "Saved at your request",
     Source.EXTRACTED: "Remembered from your chat",
     Source.MODEL_PROPOSED: "Noted by your assistant",
-    Source.IMPORTED: "Imported from a chat",
+    Source.IMPORTED: "Imported from your history",
 }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 
 from accounts.callers import Caller, Right
@@ -120,6 +120,16 @@ class Activity(ConsoleView):
             events = events_of(self.caller, kind)
             found = list((events.filter(id__lt=cursor) if cursor else events)[: PAGE_SIZE + 1])
             lines = lines_for(self.caller, found[:PAGE_SIZE])
+            tokens = access.visible_turns(self.caller).aggregate(
+                received=Sum("tokens_received"), counted=Sum("tokens_counted")
+            )
         page = Page(found, str(found[PAGE_SIZE - 1].id) if len(found) > PAGE_SIZE else None)
-        context = {"lines": lines, "kinds": KINDS, "kind": kind, "cursor": cursor, "page": page}
+        context = {
+            "lines": lines,
+            "kinds": KINDS,
+            "kind": kind,
+            "cursor": cursor,
+            "page": page,
+            "tokens": tokens,
+        }
         return self.page("activity/list.html", context)

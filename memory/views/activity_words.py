@@ -12,6 +12,7 @@ from memory.incidents.events import IncidentEvent
 from memory.lifecycle.forget_many import SelectionEvent
 from memory.reasons import Reason
 from memory.templatetags.console import moment
+from memory.transfer.endings import ImportEvent
 from memory.views.wording import explain
 
 KINDS = [
@@ -44,6 +45,10 @@ WORDS: dict[str, Words] = {
     IncidentEvent.RELEASED: Words("remembered", "No longer set aside", "undo"),
     MemoryEvent.CONFLICT_OPENED: Words("remembered", "A question went to your inbox", "inbox", "warning"),
     MemoryEvent.CONFLICT_RESOLVED: Words("remembered", "A question in your inbox was answered", "inbox"),
+    ImportEvent.STARTED: Words("remembered", "A file was sent to be imported", "import"),
+    ImportEvent.FINISHED: Words("remembered", "An import finished", "import", "success"),
+    ImportEvent.STOPPED: Words("refused", "An import stopped early", "import", "warning"),
+    ImportEvent.UNDONE: Words("forgotten", "An import was undone", "undo"),
     MemoryEvent.REFUSED: Words("refused", "Refused", "blocked", "danger"),
     MemoryEvent.REJECTED: Words("refused", "Discarded from the inbox", "close"),
     MemoryEvent.PROPOSAL_DROPPED: Words("refused", "Dropped from the inbox unanswered", "clock"),
@@ -97,6 +102,8 @@ _OTHER_REASONS = {
     "temporary": "The chat was temporary.",
     "by_app": "The app disconnected itself.",
     "token_reused": "It may have been stolen, so the app must ask you again.",
+    "asked_in_import": "You took it back in a later chat of the same import.",
+    "import_undone": "Its import was undone.",
     "asked_in_turn": "You asked for it in a chat.",
 }
 

@@ -16,9 +16,10 @@ from memory.lifecycle.exports import open_export, request_export
 from memory.lifecycle.receipts import access_by_pass, pass_for, receipt_of
 from memory.lifecycle.stores import LABELS
 from memory.models import Erasure, Export
-from memory.models.exports import FILE_NAME, LIFETIME
+from memory.models.exports import LIFETIME
 from memory.views.base import ConsoleView
 from memory.views.submitting import submit
+from tenancy.errors import Invalid
 from tenancy.ids import parse_id
 from tenancy.scope import owner_scope
 
@@ -99,11 +100,14 @@ class Exporting(ConsoleView):
         )
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        request_export(self.caller)
+        chosen = request.POST.get("format", Export.Format.JSON)
+        if chosen not in Export.Format.values:
+            raise Invalid
+        request_export(self.caller, chosen)
         return self.go_to(reverse("console:export"))
 
 
 class ExportFile(ConsoleView):
     def post(self, request: HttpRequest, id: str) -> FileResponse:
-        file = open_export(self.caller, parse_id(Export.PREFIX, id))
-        return FileResponse(file, as_attachment=True, filename=FILE_NAME)
+        file, name = open_export(self.caller, parse_id(Export.PREFIX, id))
+        return FileResponse(file, as_attachment=True, filename=name)

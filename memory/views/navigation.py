@@ -22,6 +22,7 @@ ENTRIES = [
     Entry("Your memory", "Try it", "console:try", "try"),
     Entry("Your memory", "Connected apps", "console:apps", "link"),
     Entry("Your memory", "Connect", "console:connect", "terminal", needs_account=True),
+    Entry("Your memory", "Import", "console:imports", "import"),
     Entry("Your memory", "Settings", "console:settings", "settings"),
     Entry("Your memory", "Account", "account", "fact", needs_account=True),
     Entry("Organisation", "Overview", "staff:overview", "chart", (Role.ADMIN, Role.AUDITOR)),

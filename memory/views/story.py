@@ -22,7 +22,7 @@ _ORIGINS: dict[str, str] = {
     Source.USER_EXPLICIT: "You asked for this to be remembered.",
     Source.EXTRACTED: "You said this about yourself in a chat, and it read as lasting, not as passing talk.",
     Source.MODEL_PROPOSED: "Your assistant suggested remembering this.",
-    Source.IMPORTED: "You said this about yourself in a chat history that was imported.",
+    Source.IMPORTED: "It was in a chat history or a list of memories that you imported.",
 }
 
 
@@ -73,7 +73,8 @@ def why_kept(caller: Caller, memory: Memory) -> list[str]:
     if held := evidence.filter(outcome=Evidence.Outcome.HELD).first():
         reasons.append(f"{explain(held.reason)} So it waited, and was kept only once you said yes.")
     if not memory.verified:
-        reasons.append("The app sent no message of yours to check it against, so it may be wrong.")
+        sender = "The file had no dated" if memory.source == Source.IMPORTED else "The app sent no"
+        reasons.append(f"{sender} message of yours to check it against, so it may be wrong.")
     if repeats := evidence.filter(outcome=Evidence.Outcome.MERGED).count():
         reasons.append(f"It came up again {'once' if repeats == 1 else f'{repeats:,} times'}.")
     reasons.append("It passed the checks for secrets and blocked categories.")

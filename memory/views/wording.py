@@ -12,7 +12,14 @@ from tenancy.actor import ActorKind
 
 TRY_IT = "try-it"
 
-_CHANNELS = {"console": "This console", "api": "API", "chat": "Chat", "mcp": "MCP", TRY_IT: "Try it"}
+_CHANNELS = {
+    "console": "This console",
+    "api": "API",
+    "chat": "Chat",
+    "import": "Import",
+    "mcp": "MCP",
+    TRY_IT: "Try it",
+}
 # The reasons whose usual wording speaks about the person instead of to them.
 _TO_THE_PERSON: dict[str, str] = {
     Reason.UNTRUSTED_ORIGIN: "It came from a document or tool, not from your own words.",

@@ -44,7 +44,8 @@ def programs(home: Home, host: str, port: int) -> list[Program]:
             "--pool",
             "prefork",
             "--concurrency",
-            _count("MEMSTEWARD_WORKER_CONCURRENCY", 2),
+            # One more, since imports may take one.
+            str(int(_count("MEMSTEWARD_WORKER_CONCURRENCY", 2)) + 1),
         ),
         *("--queues", ",".join(QUEUES), "--loglevel", "warning"),
         *("--without-gossip", "--without-mingle", "--without-heartbeat"),

@@ -24,6 +24,8 @@ from tenancy.ids import parse_id
 from tests.accounts.things import join, make_account, make_group, make_invitation, make_key
 from tests.auditing.things import make_trace, make_trail, make_verification
 from tests.cast import run_jobs
+from tests.imports.steps import bring
+from tests.transfer.samples import chatgpt_chat, chatgpt_saved_memory
 
 PARAMETER = re.compile(r"<[^>]+>")
 AWKWARD = [
@@ -32,6 +34,7 @@ AWKWARD = [
     "w" * 2000,
 ]
 AWKWARD_NAME = "<i>" + "p" * 190
+AWKWARD_FILE = [{"id": AWKWARD_NAME, "mapping": 5}, chatgpt_chat(chatgpt_saved_memory(AWKWARD[0]), "I row.")]
 
 
 def make_conflict(person, *texts, kind=Conflict.Kind.CONTRADICTION):
@@ -81,6 +84,7 @@ MAKERS = {
     "apps": lambda person: (
         create_token(person.caller, name=AWKWARD_NAME[:100], agent=True).credential.public_id
     ),
+    "imports": lambda person: bring(person, AWKWARD_FILE)["id"],
     "proposals": lambda person: person.propose({"text": "I have diabetes"})["pending"][0],
     "conflicts": lambda person: make_conflict(person, "I drive a van", "I have no car").public_id,
     "try": lambda person: person.say("I play the cello. I have hay fever.", turn_id="tried") and "tried",
@@ -110,6 +114,7 @@ FILLERS = [
     lambda person, ids, word: person.retrieve("where do I live?", conversation_id=word),
     lambda person, ids, word: person.token(),
     lambda person, ids, word: person.token(agent=True, scope=AWKWARD_NAME),
+    lambda person, ids, word: bring(person, f"I have a goat called {word}"),
     lambda person, ids, word: make_case(person),
     lambda person, ids, word: make_incident(person),
     lambda person, ids, word: person.company.admin().patch(

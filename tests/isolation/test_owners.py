@@ -9,6 +9,7 @@ from memory.models import Conflict, Evidence, Memory
 from memory.write.conflicts import open_conflict
 from tenancy.models import OwnedManager
 from tenancy.scope import ScopeError
+from tests.imports.steps import bring
 from tests.isolation.test_schema import OWNER_TABLES
 
 
@@ -29,6 +30,7 @@ def use_everything(person):
     return {
         "memory": result["accepted"][0],
         "proposals": result["pending"][0],
+        "imports": bring(person, "I like tea")["id"],
         "turns": result["turn_id"],
         "conflicts": conflict.public_id,
     }

@@ -18,7 +18,7 @@ from accounts.events import AccountEvent
 from accounts.grants import begin_grant, require_own_roles
 from accounts.models import Invitation, Organisation, Role, User
 from accounts.organisations import create_user
-from accounts.principals import changing, require_active
+from accounts.principals import changing, require_active, require_person
 from audit import log as audit
 from tenancy.actor import Actor, ActorKind
 from tenancy.errors import Forbidden, Invalid, NotFound, Refused
@@ -54,6 +54,7 @@ def invite(staff: Staff, *, email: str, roles: Collection[str] = (), user_id: st
         principal_id = None
         if user_id is not None:
             principal_id = organisation.principal_id_of(check_user_id(user_id, "user_id"))
+            require_person(user_id)
             require_active(principal_id)
             if organisation.users.filter(principal_id=principal_id).exists():
                 raise Invalid.field("user_id", "This person has an account already.")

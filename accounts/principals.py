@@ -24,8 +24,7 @@ def locked_profile() -> Profile | None:
 @contextmanager
 def changing(caller: Caller) -> Iterator[Profile]:
     """The scope for a write. One owner's writes run one at a time, so check-then-write is safe inside."""
-    if is_persona_id(caller.user_id or ""):
-        raise Refused("That id is a persona's, and this is only for people.", code="persona")
+    require_person(caller.user_id)
     with owner_scope(caller.principal_id):
         yield locked_profile() or _enrol(caller)
 
@@ -45,6 +44,11 @@ def _enrol(caller: Caller) -> Profile:
     if profile is None:
         raise Erasing
     return profile
+
+
+def require_person(user_id: str | None) -> None:
+    if user_id is not None and is_persona_id(user_id):
+        raise Refused("That id is a persona's, and this is only for people.", code="persona")
 
 
 def require_active(principal_id: UUID) -> None:

@@ -100,11 +100,14 @@ class PersonView(KeyedView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.caller = caller_for_credential(self.credential, request.headers.get("X-User-Id"))
+        self.caller = self.caller_for(request)
         self.principal_id = self.caller.principal_id
         count_request(self.principal_id)
         if request.method in self.needs:
             self.caller.require(self.needs[request.method])
+
+    def caller_for(self, request: Request) -> Caller:
+        return caller_for_credential(self.credential, request.headers.get("X-User-Id"))
 
     def write(self, action: Callable[[], Reply]) -> Response:
         return once(self.request, self.caller, action)

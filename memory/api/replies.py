@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpRequest
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,6 +17,9 @@ from accounts.preferences import read_settings
 from memory.access import access_memory, access_proposal, access_turn
 from memory.api import shapes
 from memory.api.errors import problem_body
+from memory.api.personas.shapes import checkpoint_shape, file_shape
+from memory.personas.files import access_file
+from memory.personas.history import access_checkpoint
 from memory.write.candidates import Outcome, Result
 from tenancy.scope import owner_scope
 
@@ -44,6 +48,8 @@ _SHOW: dict[str, Callable[[Request, Caller, str], shapes.Shape]] = {
     "proposal": lambda _, caller, key: shapes.proposal_shape(access_proposal(caller, UUID(key))),
     "turn": lambda _, caller, key: shapes.turn_shape(access_turn(caller, key)),
     "settings": lambda _, caller, key: shapes.settings_shape(read_settings(caller)),
+    "file": lambda _, caller, key: file_shape(access_file(caller, Q(memory=UUID(key)))),
+    "checkpoint": lambda _, caller, key: checkpoint_shape(access_checkpoint(caller, UUID(key))),
     "link": lambda request, _, key: {"url": url_of(UUID(key), site_url(request))},
 }
 

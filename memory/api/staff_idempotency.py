@@ -1,4 +1,4 @@
-"""Idempotency-Key for admin keys.
+"""Idempotency-Key for admin keys, and for writes that make their owner.
 
 Staff actions open their own transactions, some for one owner after another, so the key is claimed before the
 action and its answer noted after it.
@@ -27,14 +27,17 @@ def _mark(*parts: object) -> str:
 
 
 def once_for_staff(
-    request: Request, write: Callable[[], Response], *, shown_once: Collection[str]
+    request: Request, write: Callable[[], Response], *, shown_once: Collection[str], asked: object = None
 ) -> Response:
+    """`asked` stands for a body that is not JSON."""
     key = key_of(request)
     if key is None:
         return write()
     # The admin key's own secret is part of this, and the server doesn't keep that.
-    sender = f"{request.headers['Authorization'].split()[-1]} {key}"
-    claim = StaffReply(id=_mark(sender), request=_mark(sender, request.method, request.path, request.data))
+    sender = f"{request.headers['Authorization'].split()[-1]} {request.headers.get('X-User-Id', '')} {key}"
+    claim = StaffReply(
+        id=_mark(sender), request=_mark(sender, request.method, request.path, asked or request.data)
+    )
     row = StaffReply.objects.filter(id=claim.id)
     row.filter(created_at__lte=timezone.now() - LIFETIME).delete()
     try:

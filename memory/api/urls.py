@@ -101,6 +101,7 @@ urlpatterns = [
     path("admin/incidents/<id>/restore", incidents.RestoreIncident.as_view(), name="incident-restore"),
     path("admin/incidents/<id>/purge", incidents.PurgeIncident.as_view(), name="incident-purge"),
     path("admin/overview", overview.AdminOverview.as_view(), name="overview"),
+    path("", include("memory.api.personas.urls")),
     path("admin/", include("memory.api.access.urls")),
     re_path("", NoSuchRoute.as_view()),
 ]

@@ -77,7 +77,9 @@ def bury_all(
 
     unlink_all(ids)
     tombstones = leave_tombstones(marks)
-    Memory.objects.filter(Q(id__in=ids) | Q(part_of__in=ids)).update(forgotten_at=tombstones[0].created_at)
+    # Recall gave out a file's sections under ids of their own, so those are announced too.
+    gone = [*ids, *Memory.objects.filter(part_of__in=ids).values_list("id", flat=True)]
+    Memory.objects.filter(id__in=gone).update(forgotten_at=tombstones[0].created_at)
     _drop_proposals(profile, memories, marks, actor)
     if not may_return:
         redact_survivors(set().union(*texts.values()), evidence, actor.organisation_id)
@@ -92,7 +94,7 @@ def bury_all(
             tombstone=tombstone.id,
         )
         record_deletion(Kind.MEMORY_DELETED, tombstone, marks[memory_id], actor)
-    announce_memories(ids, organisation_id=actor.organisation_id, principal_id=profile.id)
+    announce_memories(gone, organisation_id=actor.organisation_id, principal_id=profile.id)
     book_purge(tombstones[0], actor)
     return tombstones
 

@@ -28,7 +28,7 @@ PRESERVED = (
 )
 OUT_OF_REACH = (
     "Files that were already downloaded.",
-    "A persona's own notes.",
+    "A persona's own notes, unless it is that persona that was erased.",
     "Chats, and copies of memories, that an app or a model's provider keeps.",
 )
 

@@ -11,4 +11,5 @@ class PersonaEvent(StrEnum):
     CHECKPOINT_NAMED = "persona.checkpoint_named"
     CHECKPOINT_REMOVED = "persona.checkpoint_removed"
     SNAPSHOT_MADE = "persona.snapshot_made"
+    SNAPSHOT_REFUSED = "persona.snapshot_refused"
     SNAPSHOT_IMPORTED = "persona.snapshot_imported"

@@ -1,19 +1,19 @@
 """Reading a persona's tree: `tree`, `read_file` and `search`. No scope, so every channel sees the same."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import F, Func, IntegerField, Q, QuerySet
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from accounts.callers import Caller, Right
 from memory.access import visible_memories
 from memory.models import Memory, Status, TopicFile, Version
 from memory.personas.paths import clean_folder, clean_path
 from memory.recall.search import search_memories
-from memory.recall.serve import mark_used
 from tenancy.errors import Forbidden, NotFound
 from tenancy.ids import public_id
 from tenancy.scope import owner_scope
@@ -35,6 +35,15 @@ class Entry:
     @property
     def public_id(self) -> str:
         return public_id(Memory.PREFIX, self.id)
+
+    @property
+    def folder(self) -> str:
+        """With its closing slash, or empty."""
+        return self.path.removesuffix(self.name)
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,14 +85,18 @@ def _files_of(sections: QuerySet[Memory]) -> set[UUID]:
     return set(sections.values_list(Coalesce("part_of", "id"), flat=True))
 
 
+def withheld_files(caller: Caller) -> set[UUID]:
+    """Those that the bot doesn't get, because recall would withhold one of their sections."""
+    given = visible_memories(replace(caller, rights=caller.rights - {Right.INSPECT}))
+    return set_aside() | _files_of(Memory.objects.exclude(id__in=given.values("id")))
+
+
 def visible_files(caller: Caller) -> QuerySet[TopicFile]:
-    """A manager sees all. The bot doesn't see a file of which recall would withhold any section."""
+    """A manager sees them all."""
     require_persona(caller, Right.LIST)
-    sections = visible_memories(caller).values("id")
-    files = TopicFile.objects.filter(memory__in=sections)
     if Right.INSPECT in caller.rights:
-        return files
-    return files.exclude(memory__in=set_aside() | _files_of(Memory.objects.exclude(id__in=sections)))
+        return TopicFile.objects.filter(memory__in=visible_memories(caller).values("id"))
+    return TopicFile.objects.filter(memory__forgotten_at=None).exclude(memory__in=withheld_files(caller))
 
 
 def current_versions(files: QuerySet[TopicFile]) -> QuerySet[Version]:
@@ -112,8 +125,16 @@ def read_file(caller: Caller, path: str) -> File:
     with owner_scope(caller.principal_id):
         file = access_file(caller, Q(path=clean_path(path)))
         if Right.INSPECT not in caller.rights:
-            mark_used([Memory(id=file.id)])
+            _mark_used(file.id)
         return file
+
+
+def _mark_used(file_id: UUID) -> None:
+    """For retention, as a recall is. A row that a write holds is skipped, so a read never waits."""
+    today = timezone.now().date()
+    due = Memory.objects.filter(id=file_id).exclude(last_used_on=today)
+    if free := list(due.select_for_update(no_key=True, skip_locked=True).values_list("id", flat=True)):
+        Memory.objects.filter(id__in=free).update(last_used_on=today)
 
 
 def access_file(caller: Caller, which: Q) -> File:

@@ -89,6 +89,10 @@ def with_pin(text: str, pinned: bool) -> str:
     header, word = header or "", str(pinned).lower()
     if value := next((value for key, value in _entries(header) if key.value == "pinned"), None):
         header = header[: value.start_mark.index] + word + header[value.end_mark.index :]
+    elif isinstance(root := yaml.compose(header, yaml.SafeLoader), yaml.MappingNode) and root.flow_style:
+        inside = root.start_mark.index + 1
+        header = f"{header[:inside]}pinned: {word}, {header[inside:]}"
     else:
-        header += f"pinned: {word}\n"
+        indent = root.start_mark.column if isinstance(root, yaml.MappingNode) else 0
+        header += f"{' ' * indent}pinned: {word}\n"
     return f"---\n{header}---\n{body}"

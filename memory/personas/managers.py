@@ -12,7 +12,7 @@ from guardian.shortcuts import get_objects_for_group
 from accounts.callers import PERSONA_PREFIX, PERSONA_RIGHTS, Caller, Right, check_user_id
 from accounts.models import Organisation, Principal
 from accounts.pauses import first_profile
-from accounts.principals import changing
+from accounts.principals import changing, require_active
 from audit import log as audit
 from ledger import writer as ledger
 from ledger.kinds import Kind
@@ -25,6 +25,7 @@ from tenancy.ids import public_id
 from tenancy.scope import owner_scope
 
 MANAGE = "manage_persona"
+MAX_NAME_CHARS = 100
 MANAGER_RIGHTS = PERSONA_RIGHTS | {
     Right.INSPECT,
     Right.READ_SETTINGS,
@@ -145,3 +146,11 @@ def remove_manager(caller: Caller, manager_id: UUID) -> None:
         ledger.record(
             Kind.MANAGER_REMOVED, organisation=actor.organisation_id, principal=key, subject=manager_id
         )
+
+
+def first_manager(person: Caller) -> UUID:
+    """Whoever makes a persona manages it. An app may name someone who has yet to write."""
+    person.require(Right.CHANGE_SETTINGS)
+    with changing(person):
+        require_active(person.principal_id)
+    return person.principal_id

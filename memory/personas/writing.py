@@ -16,15 +16,13 @@ from memory.models import Evidence, Memory, Source, TopicFile, Version
 from memory.models.memories import last_use
 from memory.personas.files import File, access_file, file_of, record_of, require_persona, set_aside
 from memory.personas.front_matter import parse, with_pin, with_plain_ends
+from memory.personas.inspection import inspect
 from memory.personas.paths import clean_path, refuse_twins
-from memory.personas.reading import read_file_text
 from memory.personas.sections import sections_of
 from memory.reasons import Reason
 from memory.recall.index import index
 from memory.write.desk import Desk, Judged
-from memory.write.explicit import direct_candidate
-from memory.write.gate import Facts
-from memory.write.policy_gate import decide_under
+from memory.write.repeats import in_quarantine
 from tenancy.errors import Invalid, Problem, Refused, Stale, TooLarge
 from tenancy.scope import memoising
 
@@ -71,28 +69,24 @@ def write_file(
     """Makes or replaces the file. `pinned` sets its front matter. `version` is the one read, or 0 if new."""
     require_persona(caller, Right.WRITE_FILES)
     draft = draft_of(path, text, pinned)
-    candidate = direct_candidate(caller, record_of(draft.path, draft.text))
+    record = record_of(draft.path, draft.text)
     with memoising():
         # The slow part, so before the lock. Indexing finds the sections' vectors in the memo.
-        reading = read_file_text(candidate.text, draft.sections)
+        inspection = inspect(caller, draft.path, draft.text, draft.sections)
         with changing(caller) as profile:
             desk = Desk(profile, caller.actor)
             first = _replaced(draft.path, version)
-            facts = Facts(candidate, reading, blocked_categories=desk.policy.blocked_categories)
-            judged = Judged(
-                facts, decide_under(desk.policy.rules, facts), profile.fingerprint(candidate.text.encode())
-            )
+            judged = inspection.judged_at(desk, profile.fingerprint(record.encode()))
             # Nobody confirms for a persona, so what would wait is refused.
-            reason = judged.decision.reason
-            if reason is None and _overfills(desk, first, draft):
-                reason = Reason.STORE_FULL
+            reason = judged.decision.reason or _obstacle(desk, first, draft)
             if reason is not None:
-                return Written(problem=desk.refuse(candidate, reason, subject=first and first.id).problem())
-            if first and (current := first.versions.get(number=first.version)).text == candidate.text:
+                refusal = desk.refuse(judged.candidate, reason, subject=first.id if first else None)
+                return Written(problem=inspection.explain(refusal))
+            if first and (current := first.versions.get(number=first.version)).text == record:
                 return Written(file_of(current))
-            saved = _save(desk, first, draft, judged)
+            saved = _save(desk, first, draft, judged, inspection.categories)
             event = MemoryEvent.EDITED if first else MemoryEvent.CREATED
-            desk.log(event, candidate, saved.memory_id, version=saved.number, sections=len(draft.sections))
+            desk.log(event, judged.candidate, saved.memory_id, version=saved.number)
             return Written(file_of(saved), created=first is None)
 
 
@@ -117,12 +111,18 @@ def _replaced(path: str, version: int | None) -> Memory | None:
     return first
 
 
-def _overfills(desk: Desk, first: Memory | None, draft: Draft) -> bool:
+def _obstacle(desk: Desk, first: Memory | None, draft: Draft) -> Reason | None:
+    if in_quarantine(*(desk.profile.fingerprint(section.encode()) for section in draft.sections)):
+        return Reason.QUARANTINED
     added = len(draft.sections) - (first.parts.count() + 1 if first else 0)
-    return added > 0 and Memory.objects.count() + added > desk.policy.max_memories
+    return (
+        Reason.STORE_FULL if added > 0 and Memory.objects.count() + added > desk.policy.max_memories else None
+    )
 
 
-def _save(desk: Desk, first: Memory | None, draft: Draft, judged: Judged) -> Version:
+def _save(
+    desk: Desk, first: Memory | None, draft: Draft, judged: Judged, categories: dict[str, str]
+) -> Version:
     now, is_new, reading = timezone.now(), first is None, judged.facts.reading
     if first is None:
         first = Memory(created_at=now, version=0)
@@ -130,7 +130,6 @@ def _save(desk: Desk, first: Memory | None, draft: Draft, judged: Judged) -> Ver
         preserve([first.id], desk.actor.organisation_id)
     shared = {
         "type": reading.type,
-        "category": reading.category,
         # The whole file's, so that a block or a retention rule takes all of it or none.
         "categories": sorted(reading.categories),
         "pinned": draft.pinned,
@@ -147,14 +146,14 @@ def _save(desk: Desk, first: Memory | None, draft: Draft, judged: Judged) -> Ver
     for name, value in shared.items():
         setattr(first, name, value)
     opening, *rest = draft.sections
-    _with_text(first, opening, desk).save()
+    _with_text(first, opening, categories[opening], desk).save()
     # A section that didn't change keeps its id, its vectors and its record of use.
     Memory.objects.filter(part_of=first).exclude(text__in=rest).delete()
     kept = Memory.objects.filter(part_of=first)
     kept.update(**shared)
     had = set(kept.values_list("text", flat=True))
     Memory.objects.bulk_create(
-        _with_text(Memory(part_of=first, created_at=now, **shared), text, desk)
+        _with_text(Memory(part_of=first, created_at=now, **shared), text, categories[text], desk)
         for text in rest
         if text not in had
     )
@@ -167,7 +166,7 @@ def _save(desk: Desk, first: Memory | None, draft: Draft, judged: Judged) -> Ver
     return Version.objects.create(
         memory=first,
         number=first.version,
-        text=judged.candidate.text,
+        text=record_of(draft.path, draft.text),
         fingerprint=judged.fingerprint,
         type=first.type,
         category=first.category,
@@ -178,7 +177,8 @@ def _save(desk: Desk, first: Memory | None, draft: Draft, judged: Judged) -> Ver
     )
 
 
-def _with_text(section: Memory, text: str, desk: Desk) -> Memory:
+def _with_text(section: Memory, text: str, category: str, desk: Desk) -> Memory:
+    section.category = category
     section.text, section.fingerprint = text, desk.profile.fingerprint(text.encode())
     index(section)
     return section

@@ -32,9 +32,10 @@ def place_of(filters: Filters, cursor: str | None = None) -> str:
 class Home(ConsoleView):
     def get(self, request: HttpRequest) -> HttpResponse:
         # An admin who is still alone is trying the product out, and has nothing to oversee.
-        others = Principal.objects.filter(organisation_id=self.caller.organisation_id).exclude(
-            id=self.profile.id
+        people = Principal.objects.filter(
+            organisation_id=self.caller.organisation_id, kind=Principal.Kind.PERSON
         )
+        others = people.exclude(id=self.profile.id)
         if isinstance(request.user, User) and Role.ADMIN in request.user.roles and others.exists():
             return redirect("staff:overview")
         with owner_scope(self.caller.principal_id):

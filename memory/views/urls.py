@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from memory.views import (
     activity,
@@ -61,6 +61,7 @@ urlpatterns = [
     path("erase", erasure.Erase.as_view(), name="erase"),
     path("receipts/<id>/<secret>", erasure.Receipt.as_view(), name="receipt"),
     path("receipts/<id>/<secret>/file", erasure.ReceiptFile.as_view(), name="receipt-file"),
+    path("", include("memory.views.personas.urls")),
     path("pause", pause.Pause.as_view(), name="pause"),
     path("resume", pause.Resume.as_view(), name="resume"),
 ]

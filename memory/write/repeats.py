@@ -10,9 +10,9 @@ def find_twin(fingerprint: bytes, scope: str | None) -> Memory | None:
     return Memory.objects.filter(fingerprint=fingerprint, scope=scope, state=Status.ACTIVE).first()
 
 
-def in_quarantine(fingerprint: bytes) -> bool:
+def in_quarantine(*fingerprints: bytes) -> bool:
     """In any scope, and whoever says them: a key that planted these words can also pose as their owner."""
-    return Quarantine.objects.filter(fingerprint=fingerprint, verdict=Verdict.QUARANTINED).exists()
+    return Quarantine.objects.filter(fingerprint__in=fingerprints, verdict=Verdict.QUARANTINED).exists()
 
 
 def home_of(judged: Judged) -> Memory | None:

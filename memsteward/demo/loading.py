@@ -11,11 +11,23 @@ from accounts.organisations import ensure_organisation
 from audit.models import Event
 from memory.jobs import runner
 from memory.models import Job
-from memsteward.demo import access, apps, cases, chats, control, incidents, people, policy, recalls, retention
+from memsteward.demo import (
+    access,
+    apps,
+    cases,
+    chats,
+    control,
+    incidents,
+    people,
+    personas,
+    policy,
+    recalls,
+    retention,
+)
 from memsteward.demo.clock import as_of
 from memsteward.demo.company import HISTORY_DAYS, NAME, SLUG, Company
 
-TOPICS = (people, access, apps, chats, control, policy, recalls, retention, cases, incidents)
+TOPICS = (people, access, apps, chats, control, policy, recalls, retention, personas, cases, incidents)
 
 _BETWEEN_SCENES = timedelta(minutes=7)
 

@@ -70,6 +70,7 @@ ROUTES = {
     "/admin/people/<id>/forget": Route(post=ADMIN),
     "/admin/people/<id>/pause": Route(post=ADMIN),
     "/admin/people/<id>/resume": Route(post=ADMIN),
+    "/admin/personas": Route(get=READERS),
     "/admin/policy": Route(get=READERS, post=ADMIN),
     "/admin/policy/groups": Route(get=READERS),
     "/admin/policy/history": Route(get=READERS),

@@ -25,6 +25,7 @@ from tests.accounts.things import join, make_account, make_group, make_invitatio
 from tests.auditing.things import make_trace, make_trail, make_verification
 from tests.cast import run_jobs
 from tests.imports.steps import bring
+from tests.personas.things import fill_persona, first_file, make_persona
 from tests.transfer.samples import chatgpt_chat, chatgpt_saved_memory
 
 PARAMETER = re.compile(r"<[^>]+>")
@@ -80,6 +81,7 @@ def make_incident(person):
 MAKERS = {
     "admin/erasures": lambda person: person.company.person("gone").expect(202, "POST", "/v1/erasures")["id"],
     "memories": lambda person: person.remember("I live in Lisbon")["id"],
+    "personas": make_persona,
     "export": make_export,
     "apps": lambda person: (
         create_token(person.caller, name=AWKWARD_NAME[:100], agent=True).credential.public_id
@@ -115,6 +117,7 @@ FILLERS = [
     lambda person, ids, word: person.token(),
     lambda person, ids, word: person.token(agent=True, scope=AWKWARD_NAME),
     lambda person, ids, word: bring(person, f"I have a goat called {word}"),
+    lambda person, ids, word: fill_persona(person, ids["personas"], word),
     lambda person, ids, word: make_case(person),
     lambda person, ids, word: make_incident(person),
     lambda person, ids, word: person.company.admin().patch(
@@ -148,11 +151,13 @@ def subject_of(route):
 
 
 def make_subjects(person):
-    return {name: make(person) for name, make in MAKERS.items()}
+    ids = {name: make(person) for name, make in MAKERS.items()}
+    return ids | {"<file>": first_file(person, ids["personas"])}
 
 
 def paths_for(ids):
-    return [PARAMETER.sub(ids[subject_of(route)], route) if "<" in route else route for route in PAGES]
+    routes = [route.replace("<file>", ids["<file>"]) for route in PAGES]
+    return [PARAMETER.sub(ids[subject_of(route)], route) if "<" in route else route for route in routes]
 
 
 def add_rows(person, ids):

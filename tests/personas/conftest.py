@@ -1,15 +1,26 @@
 import pytest
 
-from accounts.callers import caller_for_operator
-from memory.personas.managers import create_persona
+from tests.cast import Api
+from tests.personas.things import Bot
 
 
 @pytest.fixture
-def persona(owner):
-    owner.remember("I keep bees on the roof.")
-    return create_persona(owner.company.operator, "Helper", manager_id=owner.id)
+def app(company):
+    """The service key, with no X-User-Id."""
+    return Api(company.service_key.secret)
 
 
 @pytest.fixture
-def as_bot(owner, persona):
-    return caller_for_operator(owner.company.organisation, persona.public_id)
+def bot(owner):
+    """As its one manager reaches it."""
+    return Bot.made_by(owner)
+
+
+@pytest.fixture
+def itself(bot, company):
+    return bot.with_token(company)
+
+
+@pytest.fixture
+def admin(company):
+    return company.admin()

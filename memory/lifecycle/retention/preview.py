@@ -39,34 +39,37 @@ class Preview:
 
 def preview(staff: Staff, draft: Schedule) -> Preview:
     staff.require(Role.ADMIN)
-    people, sample = _sample(staff)
+    people, sample = _sample(staff, Principal.Kind.PERSON)
     left_out = [position for position, rule in enumerate(draft.rules) if _singles_out(rule, sample)]
+    # Their files go by the same rules, but they are neither people nor part of a crowd.
+    personas, their_sample = _sample(staff, Principal.Kind.PERSONA)
     rules = [rule for position, rule in enumerate(draft.rules) if position not in left_out]
     now = timezone.now()
     limits = [now + timedelta(days=days) for days in HORIZONS.values()]
-    counts, preserved, times = dict.fromkeys(PERIODS, 0), 0, []
-    for standing, items in sample:
-        for item in items:
-            fate = fate_of(rules, item, standing)
-            counts[PERIODS[bisect_left(limits, fate.delete_at) if fate.delete_at else -1]] += 1
-            if fate.delete_at:
-                times.append(max(now, fate.delete_at))
-                preserved += not fate.may_go(times[-1])
-    scale = people / len(sample) if sample else 0
+    counts, preserved, times = dict.fromkeys(PERIODS, 0.0), 0.0, []
+    for owners, holdings in ((people, sample), (personas, their_sample)):
+        for standing, items in holdings:
+            scale = owners / len(holdings)
+            for item in items:
+                fate = fate_of(rules, item, standing)
+                counts[PERIODS[bisect_left(limits, fate.delete_at) if fate.delete_at else -1]] += scale
+                if fate.delete_at:
+                    times.append(max(now, fate.delete_at))
+                    preserved += scale * (not fate.may_go(times[-1]))
     return Preview(
-        deleted={period: round(count * scale) for period, count in counts.items()},
-        preserved=round(preserved * scale),
+        deleted={period: round(count) for period, count in counts.items()},
+        preserved=round(preserved),
         first_at=min(times).replace(hour=0, minute=0, second=0, microsecond=0) if times else None,
         people=people,
         people_read=len(sample),
-        estimated=len(sample) < people,
+        estimated=len(sample) + len(their_sample) < people + personas,
         rules_left_out=left_out,
     )
 
 
-def _sample(staff: Staff) -> tuple[int, list[Holding]]:
+def _sample(staff: Staff, kind: Principal.Kind) -> tuple[int, list[Holding]]:
     """Ids are keyed hashes, so the first by id are a fair sample, and the same one each time."""
-    everyone = Principal.objects.filter(organisation_id=staff.organisation_id, erasing=False)
+    everyone = Principal.objects.filter(organisation_id=staff.organisation_id, kind=kind, erasing=False)
     chosen = dict(everyone.order_by("id").values_list("id", "deactivated_at")[:MAX_PEOPLE])
     memberships = list(
         Membership.objects.filter(principal__in=chosen).values_list("principal_id", "group_id")

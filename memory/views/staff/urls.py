@@ -9,6 +9,7 @@ from memory.views.staff import (
     jobs,
     overview,
     people,
+    personas,
     policy,
     privacy,
     retention,
@@ -18,6 +19,7 @@ from memory.views.staff import (
 app_name = "staff"
 
 urlpatterns = [
+    path("personas", personas.Personas.as_view(), name="personas"),
     path("overview", overview.OverviewPage.as_view(), name="overview"),
     path("policy", policy.EditPolicy.as_view(), name="policy"),
     path("policy/groups", policy.GroupPolicies.as_view(), name="group-policies"),

@@ -37,6 +37,7 @@ Usage: memsteward COMMAND [OPTIONS]
   canary WORD                       search every store for a word
   audit-verify                      check that the audit log has not been altered
   verify-receipt FILE --key KEY     check the signature on an erasure receipt
+  openapi [FILE]                    print the OpenAPI document, or update a file of it
   migrate                           update the database's schema; `up` does this too
 
 `memsteward help COMMAND` explains one command. `memsteward help --commands` lists them all,
@@ -48,7 +49,7 @@ NEED_NO_STORES = {
     "makemigrations",
     "collectstatic",
     "findstatic",
-    "spectacular",
+    "openapi",
     "verify_receipt",
 }
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from memory.views import account, errors
+from memory.views import account, errors, reference
 from memory.views.memories import Home
 from memsteward.health import healthz
 
@@ -8,6 +8,9 @@ urlpatterns = [
     path("healthz", healthz),
     path("v1/", include("memory.api.urls")),
     path("mem0/", include("memory.api.mem0.urls")),
+    path("openapi.json", reference.openapi, name="openapi"),
+    path("reference", reference.reference, name="reference"),
+    path("reference/<slug>", reference.reference, name="reference"),
     path("admin/", include("memory.views.staff.urls")),
     path("", Home.as_view(), name="home"),
     path("account", account.Account.as_view(), name="account"),

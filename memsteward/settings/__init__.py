@@ -10,6 +10,7 @@ from memsteward.settings.embedder import *  # noqa: F403
 from memsteward.settings.language_model import *  # noqa: F403
 from memsteward.settings.limits import *  # noqa: F403
 from memsteward.settings.oauth import *  # noqa: F403
+from memsteward.settings.openapi import *  # noqa: F403
 from memsteward.settings.signin import *  # noqa: F403
 from memsteward.settings.storage import *  # noqa: F403
 
@@ -82,6 +83,7 @@ REST_FRAMEWORK = {
     # A view that forgets to say who may call it is closed.
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_SCHEMA_CLASS": "memory.api.openapi.inspector.Inspector",
     "UNAUTHENTICATED_USER": None,
     "URL_FORMAT_OVERRIDE": None,
 }

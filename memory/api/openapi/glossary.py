@@ -1,0 +1,25 @@
+"""What a field of a request means, wherever an operation doesn't say otherwise."""
+
+GLOSSARY = {
+    "limit": "The most items on one page.",
+    "cursor": "Where a page starts. Follow `next` instead of building this.",
+    "text": "The memory, in the person's own voice.",
+    "type": "The kind of memory.",
+    "category": "What it is about.",
+    "scope": "A project's name. Null or absent means none.",
+    "pinned": "Whether it comes with every recall that has room for it.",
+    "expires_at": "When it stops being recalled.",
+    "version": "The version that you last read. If it has changed since, the answer is 409.",
+    "turn_id": "Your id for the turn, unique for the person.",
+    "conversation_id": "Your id for the conversation.",
+    "channel": "Where it was said, such as `chat`, `voice` or `email`. `chat` by default.",
+    "temporary": "True for a chat that must neither use nor leave memories.",
+    "messages": "The messages, in order. Only the text of `user` messages is kept.",
+    "role": "Who wrote the message.",
+    "content": "A string, or OpenAI-style parts. Only an assistant's message may lack it.",
+    "blocked_categories": "Categories that are never remembered or recalled.",
+    "user_id": "Your own id for the person, as in `X-User-Id`.",
+    "memory_id": "A memory's id.",
+    "name": "The name that people see.",
+    "roles": "Staff roles.",
+}

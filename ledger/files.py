@@ -1,7 +1,8 @@
 """The ledger's files: INSTALLATION/DAY/TIME-ID.json, each written once. No storage is asked to append.
 
 Beside them lie the spare keys, as INSTALLATION/keys/PRINCIPAL-LIFE.key, and the newest checkpoint of each
-audit log, as INSTALLATION/seals/ORGANISATION/NUMBER.json.
+audit log, as seals/ORGANISATION/NUMBER.json. The database names the installation, so whoever can write to
+it could hide a checkpoint that was filed under that name.
 """
 
 import hashlib
@@ -136,23 +137,24 @@ class Ledger:
         self.storage.delete(self._name(_spare(principal_id, life)))
 
     def sealed_organisations(self) -> list[UUID]:
-        return [UUID(name) for name in self._list(self._name(SEALS))[0] if _INSTALLATION.fullmatch(name)]
+        folders = self._list(f"{self.folder}/{SEALS}")[0]
+        return [UUID(name) for name in folders if _INSTALLATION.fullmatch(name)]
 
     def seals(self, organisation_id: UUID) -> list[int]:
         """Oldest first."""
-        names = map(_SEAL.fullmatch, self._list(self._name(f"{SEALS}/{organisation_id.hex}"))[1])
+        names = map(_SEAL.fullmatch, self._list(f"{self.folder}/{SEALS}/{organisation_id.hex}")[1])
         return sorted(int(name[1]) for name in names if name)
 
     def read_seal(self, organisation_id: UUID, number: int) -> bytes:
-        with self.storage.open(self._name(_seal(organisation_id, number))) as file:
+        with self.storage.open(self._seal(organisation_id, number)) as file:
             return bytes(file.read())
 
     def write_seal(self, organisation_id: UUID, number: int, content: bytes) -> None:
         """Each commits to all before it, so only the newest is kept."""
-        self._put(_seal(organisation_id, number), content)
+        self._store(self._seal(organisation_id, number), content)
         for older in self.seals(organisation_id):
             if older < number:
-                self.storage.delete(self._name(_seal(organisation_id, older)))
+                self.storage.delete(self._seal(organisation_id, older))
 
     def probe(self) -> None:
         """Raise whatever the storage raises if it takes no file."""
@@ -161,6 +163,9 @@ class Ledger:
     def _name(self, name: str) -> str:
         return f"{self.folder}/{self.installation.hex}/{name}".rstrip("/")
 
+    def _seal(self, organisation_id: UUID, number: int) -> str:
+        return f"{self.folder}/{SEALS}/{organisation_id.hex}/{number}.json"
+
     def _list(self, folder: str) -> tuple[list[str], list[str]]:
         try:
             return self.storage.listdir(folder)
@@ -168,7 +173,9 @@ class Ledger:
             return [], []
 
     def _put(self, name: str, content: bytes) -> None:
-        name = self._name(name)
+        self._store(self._name(name), content)
+
+    def _store(self, name: str, content: bytes) -> None:
         if not isinstance(self.storage, FileSystemStorage):
             # An object store takes a file whole or not at all.
             if not self.storage.exists(name):
@@ -184,10 +191,6 @@ class Ledger:
 
 def _spare(principal_id: UUID, life: int) -> str:
     return f"{SPARES}/{principal_id.hex}-{life}.key"
-
-
-def _seal(organisation_id: UUID, number: int) -> str:
-    return f"{SEALS}/{organisation_id.hex}/{number}.json"
 
 
 def _checksum(rows: object) -> str:

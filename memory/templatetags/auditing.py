@@ -39,8 +39,9 @@ def step_title(action: str) -> str:
 
 @register.filter
 def short_id(public_id: str) -> str:
+    """Its end, since one owner's ids all start alike."""
     prefix, mark, digits = public_id.rpartition("_")
-    return f"{prefix}{mark}{digits[:8]}"
+    return f"{prefix}{mark}…{digits[-8:]}"
 
 
 @register.filter

@@ -16,7 +16,7 @@ PASSWORD_RESET_TIMEOUT = 3_600
 # allauth counts attempts in the cache. In PostgreSQL, the counts hold in every process and without Redis.
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "BACKEND": "accounts.cache.PlainCache",
         "LOCATION": "accounts_cacheentry",
         # Culling would let a flood of attempts push out the count that matters. Upkeep removes lapsed rows.
         "OPTIONS": {"MAX_ENTRIES": 10**9},

@@ -53,6 +53,8 @@ def test_the_demos_auditor_searches_follows_exports_and_verifies(database, visit
         assert download("Export CSV").read_text().count('"maya"') == page.locator("tbody tr").count()
         follow("Trace")
         says("Text withheld")
+        listed = page.get_by_role("link", name="mem_").all_inner_texts()
+        assert len(set(listed)) == len(listed) > 1
         page.get_by_role("link", name="mem_").first.click()
         says("Checked by the write gate")
         says("Given to an assistant")

@@ -2,9 +2,11 @@
 
 import json
 import shutil
+from pickle import UnpicklingError
 from uuid import uuid4
 
 import pytest
+from django.core.cache import cache
 from django.core.management import CommandError
 from django.db import ProgrammingError, connection, connections, transaction
 from django.test import override_settings
@@ -129,7 +131,7 @@ def test_an_exported_checkpoint_shows_a_cut_that_took_the_ledgers_copy_too(compa
     exported = seal(company.organisation.id)
     assert faults(company, exported=exported) == []
     cut_after(ids[7])
-    shutil.rmtree(next(storage.glob("ledger/*/seals")))
+    shutil.rmtree(storage / "ledger" / "seals")
     assert faults(company) == []
     assert faults(company, exported=exported) == [("cut", None)]
     write(company, 12)
@@ -150,6 +152,7 @@ def test_a_chain_rewritten_without_the_key_is_found(company, ids, tmp_path, sett
 def test_the_worker_cannot_be_made_to_seal_altered_events_again(company, ids):
     tamper("UPDATE audit_event SET reason = 'x' WHERE id = %s", ids[5])
     tamper("DELETE FROM audit_checkpoint")
+    tamper("UPDATE ledger_installation SET name = gen_random_uuid()")
     seal_due([company.organisation.id])
     assert faults(company) == [("cut", None)]
 
@@ -308,3 +311,11 @@ def test_trimming_stops_at_what_a_hold_covers_until_its_grace_ends(aged, setting
     lawyer.expect(200, "PATCH", f"/v1/admin/cases/{case['id']}", {"hold": False})
     assert trim_audit_log(aged.organisation.id) == 4
     assert faults(aged) == []
+
+
+def test_a_row_in_the_cache_cannot_make_the_server_run_code(database):
+    cache.set("attempts", [1.5, {"a": True}])
+    assert cache.get("attempts") == [1.5, {"a": True}]
+    cache.set("attempts", uuid4())
+    with pytest.raises(UnpicklingError):
+        cache.get("attempts")

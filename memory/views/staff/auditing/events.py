@@ -39,11 +39,11 @@ def _day(label: str) -> forms.DateField:
 class SearchForm(forms.Form):
     person = _text("Person", "User id")
     actor = _text("Actor", "User id or key id")
-    subject = _text("Memory, trace or other id", "mem_…")
     action = forms.CharField(label="Action", max_length=64, required=False, widget=forms.Select)
     reason = _text("Reason", "Such as secret")
     since = _day("From")
     until = _day("To")
+    subject = _text("About", "mem_…, trc_… or any id")
     denied = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
 

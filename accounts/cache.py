@@ -25,4 +25,7 @@ class PlainCache(DatabaseCache):
     def get_many(self, keys: Iterable[str], version: int | None = None) -> dict[str, Any]:
         wanted = {self.make_and_validate_key(key, version=version): key for key in keys}
         rows = CacheEntry.objects.filter(cache_key__in=wanted, expires__gte=timezone.now())
-        return {wanted[row.cache_key]: _PlainValues(io.BytesIO(base64.b64decode(row.value))).load() for row in rows}
+        return {
+            wanted[row.cache_key]: _PlainValues(io.BytesIO(base64.b64decode(row.value))).load()
+            for row in rows
+        }

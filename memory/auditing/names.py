@@ -25,6 +25,7 @@ _SUBJECTS: dict[str, str] = {
     "export": "exp",
     "group": "grp",
     "import": "imp",
+    "incident": "inc",
     "invitation": "inv",
     "job": "job",
     "memory": "mem",

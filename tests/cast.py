@@ -15,8 +15,21 @@ from memory.jobs import runner
 from memory.lifecycle.canary.needles import Needles
 from memory.lifecycle.canary.tables import sweep_tables, tables_of
 from memory.models import Job
+from tenancy import redis
 from tenancy.actor import Actor
 from tenancy.scope import owner_scope
+
+KEPT_TABLES = {"django_migrations", "django_content_type", "auth_permission"}
+
+
+def empty_stores():
+    admin = connections["admin"]
+    deletes = "".join(
+        f'DELETE FROM "{name}";' for name in set(admin.introspection.table_names()) - KEPT_TABLES
+    )
+    with admin.cursor() as cursor:
+        cursor.execute(f"BEGIN; SET LOCAL session_replication_role = replica; {deletes} COMMIT")
+    redis.client().flushdb()
 
 
 def run_jobs():

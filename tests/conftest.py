@@ -9,10 +9,7 @@ from django.core.management import call_command
 from django.db import connections
 
 from memsteward.embedded.processes import wait_until
-from tenancy import redis
-from tests.cast import Company
-
-KEPT_TABLES = {"django_migrations", "django_content_type", "auth_permission"}
+from tests.cast import Company, empty_stores
 
 
 @pytest.fixture(scope="session")
@@ -27,13 +24,7 @@ def migrated(django_db_blocker):
 @pytest.fixture
 def database(migrated):
     """An empty database and an empty Redis."""
-    admin = connections["admin"]
-    deletes = "".join(
-        f'DELETE FROM "{name}";' for name in set(admin.introspection.table_names()) - KEPT_TABLES
-    )
-    with admin.cursor() as cursor:
-        cursor.execute(f"BEGIN; SET LOCAL session_replication_role = replica; {deletes} COMMIT")
-    redis.client().flushdb()
+    empty_stores()
 
 
 @pytest.fixture

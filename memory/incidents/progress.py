@@ -4,7 +4,7 @@ import time
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.principals import locked_profile
 from audit import log as audit
@@ -73,8 +73,8 @@ def _search(incident: Incident, deadline: float) -> bool:
 
 
 def _not_yet_taken(incident: Incident) -> QuerySet[Memory]:
-    taken = Quarantine.objects.filter(incident_id=incident.id).values("memory_id")
-    return selected(incident).exclude(id__in=taken)
+    taken = Quarantine.objects.filter(incident_id=incident.id, memory_id=OuterRef("id"))
+    return selected(incident).filter(~Exists(taken))
 
 
 def _quarantine_lot(incident: Incident, owner_id: UUID) -> bool:

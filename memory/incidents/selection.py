@@ -7,7 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.callers import Staff, check_user_id
 from accounts.models import Credential, Organisation, Principal, Role
@@ -102,15 +102,12 @@ def selected(incident: Incident) -> QuerySet[Memory]:
     through = _given(
         channel=incident.channel, import_id=incident.import_id, conversation_id=incident.conversation_id
     )
-    evidence = Evidence.objects.exclude(memory=None)
-    theirs = evidence.filter(by & through)
-    others = evidence.exclude(id__in=theirs.values("id"))
-    wanted = Q(id__in=theirs.exclude(outcome=Evidence.Outcome.MERGED).values("memory")) | (
-        Q(id__in=theirs.values("memory")) & ~Q(id__in=others.values("memory"))
-    )
+    evidence = Evidence.objects.filter(memory=OuterRef("id"))
+    theirs, others = evidence.filter(by & through), evidence.exclude(by & through)
+    wanted = Exists(theirs.exclude(outcome=Evidence.Outcome.MERGED)) | (Exists(theirs) & ~Exists(others))
     if not through:
         # Pinning a memory, or making it an instruction, leaves a version and no evidence.
-        wanted |= Q(id__in=Version.objects.filter(by, number__gt=1).values("memory"))
+        wanted |= Exists(Version.objects.filter(by, memory=OuterRef("id"), number__gt=1))
     return Memory.objects.filter(wanted)
 
 

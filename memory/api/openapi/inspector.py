@@ -7,7 +7,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ResolvedComponent, append_meta
 from rest_framework.serializers import Serializer
 
-from accounts.callers import AGENT_RIGHTS, PERSON_RIGHTS, Right
+from accounts.callers import AGENT_RIGHTS, PERSON_RIGHTS, PERSONA_RIGHTS, Right
 from memory.api import fields, requests
 from memory.api.base import KeyedView, PersonView
 from memory.api.mem0 import requests as mem0
@@ -17,6 +17,7 @@ from memory.api.openapi.glossary import GLOSSARY
 from memory.api.openapi.operations import JSON, Answer, Operation
 from memory.api.openapi.schemas import Schema, example_of, explained
 from memory.api.openapi.sections import DESCRIBED
+from memory.api.personas.base import PersonasView, PersonaView
 
 _READING = (Right.RECALL, Right.LIST)
 _PART = {"type": "object", "properties": {"type": {"type": "string"}, "text": {}}, "required": ["type"]}
@@ -30,7 +31,6 @@ _USER_ID = {
     "in": "header",
     "description": "Whom a service key acts for; it is required with one. A token needs none.",
     "schema": {"type": "string", "pattern": "^[!-~]{1,200}$"},
-    "example": "ada",
 }
 _RETRY_KEY = {
     "name": "Idempotency-Key",
@@ -53,9 +53,9 @@ class Inspector(AutoSchema):
         needs = getattr(self.view, "needs", {}).get(method)
         writes = method != "GET" and needs not in _READING
         failures = failures_of(operation, keyed=keyed, personal=personal, writes=writes)
-        headers = [_USER_ID] if personal and not isinstance(self.view, Mem0View) else []
+        headers = _user_header(self.view)
         headers += [_RETRY_KEY] if writes and operation.takes_retry_key else []
-        who = _who(operation, needs) if keyed else "It needs no key."
+        who = _who(self.view, operation, needs)
         described = {
             "operationId": operation.name,
             "summary": operation.summary,
@@ -165,13 +165,30 @@ def _parameter(name: str, place: str, schema: Schema, *, required: bool) -> Sche
     )
 
 
-def _who(operation: Operation, needs: Right | None) -> str:
+def _user_header(view: object) -> list[Schema]:
+    if isinstance(view, PersonaView | PersonasView):
+        return [
+            _USER_ID
+            | {"description": "With a service key: a manager to act as. Without it, it acts as the app."}
+        ]
+    return (
+        [_USER_ID | {"example": "ada"}]
+        if isinstance(view, PersonView) and not isinstance(view, Mem0View)
+        else []
+    )
+
+
+def _who(view: object, operation: Operation, needs: Right | None) -> str:
+    if not isinstance(view, KeyedView):
+        return "It needs no key."
+    if isinstance(view, PersonaView) and needs in PERSONA_RIGHTS:
+        return "It takes a service key, a manager's token or the persona's own."
+    if isinstance(view, PersonaView | PersonasView):
+        return "It takes a service key or a manager's token."
     if operation.roles:
         return f"It needs an admin key with the role {' or '.join(f'`{role}`' for role in operation.roles)}."
     if needs is None or needs in AGENT_RIGHTS:
         return "It takes a service key, a personal token or an agent token."
-    if needs == Right.WRITE_FILES:
-        return "It takes a service key or the persona's token."
     return (
         "It takes a service key or a personal token." if needs in PERSON_RIGHTS else "It takes a service key."
     )

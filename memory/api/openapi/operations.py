@@ -11,7 +11,7 @@ from memory.api.openapi.schemas import Schema
 
 ADMIN, EDISCOVERY, AUDITOR = (Role.ADMIN,), (Role.EDISCOVERY,), (Role.AUDITOR,)
 READERS = ADMIN + AUDITOR
-JSON = "application/json"
+JSON, MULTIPART = "application/json", "multipart/form-data"
 
 
 class Answer(NamedTuple):

@@ -40,7 +40,7 @@ _TURN = record(
     **_TALLY["properties"],
     tokens=TOKENS,
 )
-_RECALL = record(
+RECALL = record(
     "Recall",
     items=list_of(
         extended(
@@ -58,6 +58,11 @@ _RECALL = record(
     degraded=or_null(text("", "Why a configured embedder was not used.")),
     trace_id=id_of("trc"),
 )
+RECALL_FIELDS = {
+    "query": "Usually the user's latest message.",
+    "token_budget": "The most tokens that the context may take. 512 by default.",
+    "limit": "How many items at most, besides pinned ones and instructions. 8 by default.",
+}
 _CONFLICT_ID, _PROPOSAL_ID = id_of("cfl", "A conflict's id."), id_of("prp", "A proposal's id.")
 _CONFLICT = record(
     "Conflict",
@@ -77,15 +82,11 @@ TURNS = Section(
             "POST /v1/memory/retrieve",
             "recall",
             "Recall what bears on a query",
-            {200: Answer("Empty while paused, or for a temporary chat.", _RECALL)},
+            {200: Answer("Empty while paused, or for a temporary chat.", RECALL)},
             about="The query is never stored.",
             body=requests.Retrieval,
             example={"query": "Where do I live?", "token_budget": 256},
-            fields={
-                "query": "Usually the user's latest message.",
-                "token_budget": "The most tokens that the context may take. 512 by default.",
-                "limit": "How many items at most, besides pinned ones and instructions. 8 by default.",
-            },
+            fields=RECALL_FIELDS,
         ),
         Operation(
             "POST /v1/turns",

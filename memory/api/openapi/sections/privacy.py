@@ -1,7 +1,7 @@
 """A person's settings, export and erasure, and what admins can do for one person."""
 
 from accounts.categories import Category
-from memory.api import erasures, people, requests
+from memory.api import erasures, exports, people, requests
 from memory.api.openapi.failures import MISSING
 from memory.api.openapi.operations import ADMIN, JSON, READERS, Answer, Operation, Section, download
 from memory.api.openapi.schemas import (
@@ -43,6 +43,7 @@ _EXPORT_ID, _ERASURE_ID = id_of("exp", "An export's id."), id_of("ers", "An eras
 _EXPORT = record(
     "Export",
     id=_EXPORT_ID,
+    format=one_of(Export.Format.values),
     status=one_of(Export.Status.values, "A deletion withdraws it.", example="done"),
     download_url=or_null(
         link(f"/v1/exports/{example_id('exp')}/file", "It needs the same credential."), usually=False
@@ -134,6 +135,9 @@ DATA = Section(
             "Ask for an export",
             {202: Answer("A worker will write it.", record(id=_EXPORT_ID))},
             about="It replaces the person's earlier export.",
+            body=exports.NewExport,
+            example={"format": "json"},
+            fields={"format": "JSON by default."},
             errors={404: {"not_found": "Nothing is held about this person."}},
         ),
         Operation(
@@ -147,7 +151,7 @@ DATA = Section(
             "GET /v1/exports/{id}/file",
             "downloadExport",
             "Download an export",
-            {200: download("The file, in the format that was asked for.", JSON)},
+            {200: download("The file, in the format that was asked for.", JSON, "text/csv", "text/markdown")},
             ids=[_EXPORT_ID],
             errors=NOT_READY,
         ),

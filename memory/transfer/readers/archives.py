@@ -129,8 +129,8 @@ class Survey:
         # Any text at all is a list, so it is read only if it is all there is.
         plans = [plan for plan in plans if plan.format != Format.LIST or files == 1]
         if not any(plan.format in _CHATS for plan in plans):
-            # Beside our own JSON, a CSV says the same again.
-            return [plan for plan in plans if plan.format == Format.MEMSTEWARD] or plans
+            highest = max((plan.rank for plan in plans), default=0)
+            return [plan for plan in plans if plan.rank == highest]
         detail = "It lies among conversations, so it may be an attachment. If it isn't, import it by itself."
         self.passed_over += [
             (p.source.label, Fault.UNSUPPORTED, detail) for p in plans if p.format not in _CHATS

@@ -87,7 +87,7 @@ class Dates:
         if clock and (year := re.search(r"(?:^| )(\d{4})$", rest)):
             spelled_day, rest = f"{spelled_day} {year[1]}", rest[: year.start()]
         day = self._day(spelled_day)
-        return day and datetime.combine(day, _time(clock) if clock else time(), _zone(rest))
+        return datetime.combine(day, _time(clock) if clock else time(), _zone(rest)) if day else None
 
     def _day(self, text: str) -> date | None:
         if found := _YEAR_FIRST.fullmatch(text):

@@ -34,6 +34,9 @@ class Plan(NamedTuple):
     read: Callable[[], Iterator[Record]]
     # Claude's projects are read first, since they name the scopes that its memory refers to.
     comes_first: bool = False
+    # Of files of memories in one archive only the highest in rank are read: our JSON, else our table of
+    # memories. The rest of such an export says the same again, or holds no memories.
+    rank: int = 0
 
 
 def detect(source: Source, reading: Reading) -> Plan:
@@ -48,13 +51,19 @@ def detect(source: Source, reading: Reading) -> Plan:
         return _page(source, reading, start)
     if mem0.MARKDOWN.match(start):
         return Plan(source, Format.MEM0, partial(mem0.read_markdown, source, reading))
+    if start.startswith(own.MARKDOWN_TITLE):
+        raise Unreadable(
+            "unknown_format", "Memsteward's Markdown export is for reading. Import its JSON or CSV."
+        )
     # Read as a list, it would pass on every line, the assistant's too.
     if _JSON_LINE.search(start):
         raise Unreadable(
             "damaged", "This looks like JSON with other text before it. Remove that text, or any code fence."
         )
     if header := tables.find_header(source):
-        return Plan(source, Format.CSV, partial(tables.read_table, source, reading, header))
+        return Plan(
+            source, Format.CSV, partial(tables.read_table, source, reading, header), rank=int(header.is_ours)
+        )
     return Plan(source, Format.LIST, partial(tables.read_list, source, reading))
 
 
@@ -71,7 +80,7 @@ def _refuse_binary(head: bytes) -> None:
 
 def _json(source: Source, reading: Reading) -> Plan:
     if own.is_own(source, reading):
-        return Plan(source, Format.MEMSTEWARD, partial(own.read_own, source, reading))
+        return Plan(source, Format.MEMSTEWARD, partial(own.read_own, source, reading), rank=2)
     kind, found = items.first_known(source, reading)
     if kind == items.Kind.MANIFEST:
         raise claude.manifest()

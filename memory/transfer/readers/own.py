@@ -23,6 +23,7 @@ from memory.transfer.readers.rows import TYPES, choice_in, date_in, flag_in, tex
 from memory.transfer.readers.sources import Source
 
 FORMAT, VERSION = "memsteward-export", 1
+MARKDOWN_TITLE = "# Your Memsteward export"
 _STATES = ("active", "superseded", "quarantined")
 _VERSION_BYTES = 500
 _SHARE = re.compile(r"0(?:\.[0-9]+)?|1(?:\.0+)?")

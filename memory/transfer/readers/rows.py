@@ -68,7 +68,7 @@ def choice_in(values: Mapping[str, Any], name: str, choices: tuple[str, ...]) ->
 
 def read_row(reading: Reading, format: Format, values: Mapping[str, Any]) -> Note | LeftOut:
     text = text_in(values)
-    scope = None if is_blank(values.get("scope")) else name_of(values.get("scope"))
+    scope = None if _word(values.get("scope")) == "null" else name_of(values.get("scope"))
     # A spreadsheet's ids are often 1, 2, 3, which the next spreadsheet has too.
     row_id = name_of(values.get("id")) if format == Format.MEM0 else None
     left_id = row_id or digest(text, scope)

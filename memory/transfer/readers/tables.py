@@ -42,6 +42,10 @@ class Header(NamedTuple):
     cells: list[str]
     columns: dict[str, int]
 
+    @property
+    def is_ours(self) -> bool:
+        return {"text", "vouched", "stated_at"} <= set(self.cells)
+
 
 def find_header(source: Source) -> Header | None:
     """None if the text is no table. Raises for a table that has no column of text."""
@@ -55,8 +59,11 @@ def find_header(source: Source) -> Header | None:
             headers, key=lambda found: ("text" in found.columns, len(found.columns), len(found.cells))
         )
         if "text" not in header.columns:
-            if len(header.columns) > 1 and len(header.columns) * 2 > len(header.cells):
+            if len(header.columns) > 2 or len(header.columns) == len(header.cells) == 2:
                 raise _no_text_column()
+            continue
+        # Below a header, "fact" is a memory's type.
+        if at and header.cells[header.columns["text"]] == "fact":
             continue
         # A title may be the word "Memories", and a sentence may have "notes" between commas.
         is_as_wide = len(_cells(following, header.delimiter)) == len(header.cells)

@@ -1,10 +1,13 @@
 import gzip
+import io
 import json
 from datetime import UTC, datetime
 
 import pytest
 
+from memory.models import Export
 from memory.transfer.readers.records import Fault, Format, LeftOut, Unreadable
+from memory.transfer.writers import WRITERS, Section
 from tests.transfer.samples import START, mem0_row, notes_in, own_export, records_of, zipped
 
 
@@ -78,6 +81,35 @@ def test_beside_our_json_its_csv_and_markdown_are_not_read_again():
     files = {"a.csv": "text,scope\nOne.,\n", "a.json": own_export(["One."]), "a.md": "- One."}
 
     assert [record.format for record in records_of(zipped(files))] == [Format.MEMSTEWARD]
+
+
+def written(format):
+    """By the product's own writer."""
+    memory = {"id": "m", "text": "=1 is my shirt", "type": "fact", "category": "other", "scope": "NA"}
+    memory |= {"pinned": True, "state": "active", "vouched": True, "stated_at": START, "expires_at": None}
+    tables = {
+        "memories": [memory, memory | {"id": "n", "text": "Old.", "state": "superseded"}],
+        "proposals": [memory | {"text": "Never confirmed."}] * 2,
+        "imports": [{"id": "i", "notes": 3, "created_at": START}],
+    }
+    file = io.BytesIO()
+    WRITERS[format]([Section(name, name, list(rows[0]), rows.copy) for name, rows in tables.items()], file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("format", "texts"), [("json", ["=1 is my shirt", "Old."]), ("csv", ["=1 is my shirt"])]
+)
+def test_of_all_that_the_product_exports_only_the_memories_are_read(format, texts):
+    records = [record for record in records_of(written(format)) if not isinstance(record, LeftOut)]
+
+    assert [record.text for record in records] == texts
+    assert (records[0].scope, records[0].pinned, records[0].stated_at) == ("NA", True, START)
+
+
+def test_our_markdown_is_not_taken_for_a_list():
+    with pytest.raises(Unreadable, match="unknown_format"):
+        records_of(written(Export.Format.MARKDOWN))
 
 
 def test_an_export_from_a_newer_release_is_refused():

@@ -111,6 +111,7 @@ def test_the_guard_against_formulas_is_taken_off_and_other_apostrophes_stay():
     [
         ("name,city\nSam,Oslo\nKim,Bonn\n", "no_text_column"),
         ("type,scope\nfact,home\nfact,work\n", "no_text_column"),
+        ("type,wording\nfact,I run.\nfact,I swim.\n", "no_text_column"),
         ('text,scope\n"I run.,\nI swim.,\n', "damaged"),
         (CLEAN.encode("cp1252"), "encoding"),
         ("text,scope\n", "nothing_to_import"),

@@ -11,7 +11,8 @@ from memory.transfer.readers.records import Unreadable
 
 LONGEST_DATE = 80
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
-# A spelling that no language knows is tried in all of them, which takes a while.
+# A spelling that no language knows is tried in each, and loading all of dateparser's 200 takes seconds.
+_LANGUAGES = "en de fr es pt it nl pl cs sk hu ro el ru uk bg sv da nb fi tr ca id vi hi ar he ja ko zh"
 _MOST_FAILURES = 200
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\+?\d\d?)?", re.IGNORECASE)
@@ -110,7 +111,9 @@ class Dates:
                 # Here, because loading it would add a quarter of a second to the start of every process.
                 from dateparser.date import DateDataParser
 
-                self._parser = DateDataParser(settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
+                self._parser = DateDataParser(
+                    _LANGUAGES.split(), settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+                )
             if len(self._worded) > 20_000:
                 self._worded.clear()
             found = self._parser.get_date_data(text).date_obj

@@ -43,8 +43,8 @@ def export_events(staff: Staff, filters: Filters, format: str) -> StreamingHttpR
             actions=filters.actions,
             with_reason=filters.reason,
             about=filters.subject,
-            since=filters.since and int(filters.since.timestamp()),
-            until=filters.until and int(filters.until.timestamp()),
+            since=int(filters.since.timestamp()) if filters.since else None,
+            until=int(filters.until.timestamp()) if filters.until else None,
         )
     events = search(staff.organisation_id, filters, before=logged.id, lot=LOT)
     lots = iter(lambda: lines_of(staff, islice(events, LOT)), [])

@@ -244,6 +244,13 @@ def test_verification_passes_after_a_restore_and_says_what_it_lost(company, ids,
         assert [fault for fault, _ in faults(company)] == ["cut"]
 
 
+def test_checkpoints_lost_in_a_failover_count_as_a_restore(company, ids, monkeypatch):
+    cut_after(ids[7])
+    monkeypatch.setattr("audit.sealing.lineage", lambda: "a/new/timeline")
+    report = verify(company.organisation.id)
+    assert report.passed and "lost at least 8 sealed" in report.notes[0]
+
+
 @pytest.fixture
 def aged(database):
     """Ten events past a period of 100 days, the seventh about Ada, and six within it."""

@@ -54,8 +54,8 @@ def _start_of(day: date) -> datetime:
 class SearchPage(AuditorPage):
     def filters(self, form: SearchForm) -> Filters | None:
         def read(*, since: date | None, until: date | None, **rest: Any) -> Filters:
-            end = until and _start_of(until + timedelta(days=1))
-            return filters_for(self.staff, since=since and _start_of(since), until=end, **rest)
+            end = _start_of(until + timedelta(days=1)) if until else None
+            return filters_for(self.staff, since=_start_of(since) if since else None, until=end, **rest)
 
         return submit(form, read)
 

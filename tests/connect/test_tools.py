@@ -132,6 +132,8 @@ def test_bad_arguments_get_an_error_that_names_them(model):
         ("recall", "query", ""),
         ("list_memories", "limit", 0),
         ("list_memories", "scope", " "),
+        ("list_memories", "scope", "a\x01"),
+        ("list_memories", "scope", "a\0"),
         ("list_memories", "cursor", "x"),
         ("forget", "id", ["mem_1", "mem_2"]),
     ]:

@@ -13,6 +13,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from itertools import accumulate, count
 from multiprocessing import get_context
 from pathlib import Path
@@ -128,7 +129,8 @@ def measure(path: Path) -> tuple[int, int, float, float]:
     budget.count_tokens("idle")
     idle, started = psutil.Process().memory_info().rss, time.process_time()
     messages = skipped = 0
-    with path.open("rb") as file:
+    # A file whose only conversation is skipped ends in a refusal, and shows in the table as skipped.
+    with path.open("rb") as file, suppress(Unreadable):
         for record in read(file):
             messages += len(record.messages) if isinstance(record, Conversation) else 0
             skipped += isinstance(record, Skipped)

@@ -83,6 +83,10 @@ class Unreadable(Exception):
         super().__init__(code)
         self.code, self.message = code, message
 
+    def __reduce__(self) -> tuple[type["Unreadable"], tuple[str, str]]:
+        """So that it can cross from one process to another."""
+        return type(self), (self.code, self.message)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class _Record:

@@ -49,6 +49,10 @@ def draft_incident(
     staff.require(Role.ADMIN)
     if not (key or channel or import_id or conversation_id or since):
         raise Invalid("Give a key, a channel, an import, a conversation or the start of a time window.")
+    for field, moment in (("since", since), ("until", until)):
+        # The ledger could not give back a time at the very edge of the calendar.
+        if moment and not 1900 <= moment.year < 9000:
+            raise Invalid.field(field, "The year must be from 1900 to 8999.")
     if since and until and until <= since:
         raise Invalid.field("until", "The window must end after it starts.")
     organisation = Organisation.objects.get(id=staff.organisation_id)

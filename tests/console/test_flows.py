@@ -12,12 +12,7 @@ from memory.views import selection
 from tests.cast import Api, run_jobs
 from tests.console.looks import faults_of
 from tests.console.pages import make_conflict
-from tests.console.visitors import portal_link, press, user_link
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
-    page.wait_for_load_state()
+from tests.console.visitors import follow, portal_link, press, user_link
 
 
 def says(page, words):

@@ -10,7 +10,9 @@ from memory.models import Memory
 from memory.write import chains
 from tests.cases.conftest import erase, found, open_case
 from tests.cast import Api, reasons, run_jobs, tables_holding
+from tests.imports.steps import FACTS, bring, history
 from tests.incidents.conftest import INCIDENTS, POISON
+from tests.personas.things import DEPLOYS, Bot
 from tests.recovery.conftest import backup, stopped, storage  # noqa: F401
 from tests.retention.conftest import on_day
 
@@ -42,6 +44,30 @@ def test_each_condition_selects_and_they_narrow_one_another(
     assert counted(admin, since=yesterday) == (2, 2)
     assert counted(admin, channel="email", until=yesterday) == (1, 1)
     assert aside(owner) == []
+
+
+def test_an_import_is_quarantined_without_what_was_known_before_or_another_brought(owner, admin, quarantine):
+    owner.say(FACTS[0])
+    imported = bring(owner, history(*FACTS[:3]))["id"]
+    bring(owner, history(FACTS[3], first_day=5))
+    assert counted(admin, import_id=imported) == (2, 1)
+    quarantine(import_id=imported)
+    assert [text.split()[-1].strip(".") for text in owner.texts()] == ["vegetarian", "Rex"]
+
+
+def test_a_personas_file_is_taken_whole_and_comes_back_whole(owner, admin, quarantine):
+    bot = Bot.made_by(owner)
+    bot.write("deploy.md", DEPLOYS)
+
+    def recalled():
+        return "zorblatt" in bot.recall("How do we roll back?", conversation_id="ops")["context"]
+
+    assert recalled()
+    incident = quarantine(channel="api")
+    assert not recalled() and admin.expect(200, "GET", incident)["memories"] == 1
+    assert [each["recalls"] for each in admin.items(f"{incident}/conversations")] == [1]
+    admin.expect(202, "POST", f"{incident}/restore")
+    assert recalled()
 
 
 def test_a_mere_repeat_is_left_but_an_edit_or_a_pin_is_taken(owner, intruder, quarantine):

@@ -53,7 +53,7 @@ class SelectionForm(forms.Form):
         super().__init__(data)
         keys = Credential.objects.filter(organisation_id=staff.organisation_id, kind=Credential.Kind.SERVICE)
         choices = [
-            (key.public_id, f"{key.name} (…{key.hint}{'' if key.is_live else ', ended'})")
+            (key.public_id, f"{key.name} ({key.hint}…{'' if key.is_live else ', ended'})")
             for key in keys.order_by("name", "created_at")
         ]
         self.fields["key"].choices = [("", "Any key"), *choices]  # type: ignore[attr-defined]

@@ -147,7 +147,8 @@ def _written_by(event: Event, versions: dict[int, Wording]) -> list[Wording | No
     if event.action != MemoryEvent.CREATED:
         return []
     wording = versions.get(1)
-    kept = [wording._replace(text=quote) for quote in wording.quotes or ()] if wording else []
+    # A copy has only the quotes that were noted while its version stood.
+    kept = [each._replace(text=quote) for each in versions.values() for quote in each.quotes or ()]
     return [wording, *(each for each in kept if each.text and each != wording)]
 
 

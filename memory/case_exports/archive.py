@@ -6,8 +6,9 @@ import shutil
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from io import BufferedIOBase
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, cast
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import orjson
@@ -22,6 +23,11 @@ COLUMNS = (
     *("TEXT", "QUOTES", "NATIVE_PATH", "TEXT_PATH", "NATIVE_SHA256"),
 )
 FILES_A_FOLDER = 1_000
+
+
+def digest_of(file: IO[bytes]) -> str:
+    file.seek(0)
+    return hashlib.file_digest(cast("BufferedIOBase", file), "sha256").hexdigest()
 
 
 class _Directory:
@@ -80,8 +86,7 @@ class Archive:
         """The manifest gets `files`: every other file, with its SHA-256."""
         for path, spool in ((DAT, self._dat), (CSV, self._csv)):
             size = spool.tell()
-            spool.seek(0)
-            self._note(path, hashlib.file_digest(spool, "sha256").hexdigest(), size)  # type: ignore[arg-type]
+            self._note(path, digest_of(spool), size)
             self._copy(path, b"", spool, b"")
         head = orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_UTC_Z).removesuffix(b"\n}")
         self._copy(MANIFEST, head + b',\n  "files": [', self._digests, b"\n  ]\n}\n")

@@ -1,6 +1,5 @@
 """The worker's part: reading the custodians a batch at a time, and storing the zip."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from tempfile import TemporaryFile
@@ -16,7 +15,7 @@ from django.utils import timezone
 from accounts.encryption import decrypt
 from accounts.models import Principal
 from audit import log as audit
-from memory.case_exports.archive import Archive, writing_archive
+from memory.case_exports.archive import Archive, digest_of, writing_archive
 from memory.jobs.queue import extend_lease
 from memory.lifecycle.case_files import ExportEvent, end_exports, narrow_copies, path_of, remove_ended_files
 from memory.lifecycle.case_records import Covered, Record
@@ -130,8 +129,7 @@ def _fill(archive: Archive, job: Job, export: CaseExport, query: str) -> Counter
 
 def _store(draft: IO[bytes], job: Job, export: CaseExport, counts: Counter[UUID]) -> None:
     size, path = draft.tell(), path_of(export.id)
-    draft.seek(0)
-    digest = hashlib.file_digest(draft, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = digest_of(draft)
     draft.seek(0)
     # Under the row's lock, so that a withdrawal comes before the file or finds it.
     with transaction.atomic():

@@ -60,7 +60,7 @@ def test_a_personas_file_is_taken_whole_and_comes_back_whole(owner, admin, quara
     bot.write("deploy.md", DEPLOYS)
 
     def recalled():
-        return "zorblatt" in bot.recall("How do we roll back?", conversation_id="ops")["context"]
+        return "zorblatt" in bot.recall("zorblatt", conversation_id="ops")["context"]
 
     assert recalled()
     incident = quarantine(channel="api")

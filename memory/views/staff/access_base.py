@@ -1,6 +1,6 @@
 """What the pages on accounts, groups, keys and single sign-on share."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db.models import QuerySet
 from django.forms import BaseForm
@@ -31,4 +31,4 @@ class AccessPage(StaffPage):
 
 
 class AuditedPage(AccessPage):
-    roles = (Role.ADMIN, Role.AUDITOR)
+    roles: ClassVar[tuple[Role, ...]] = (Role.ADMIN, Role.AUDITOR)

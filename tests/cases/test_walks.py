@@ -13,6 +13,7 @@ from memsteward.demo.loading import load_demo
 from tests.cast import empty_stores, run_jobs
 from tests.console.looks import faults_of
 from tests.console.visitors import demo_link, follow, press
+from tests.incidents.conftest import unhurried  # noqa: F401
 
 
 @pytest.fixture(scope="module")

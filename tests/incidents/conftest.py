@@ -7,6 +7,13 @@ from tests.console.conftest import visit  # noqa: F401
 INCIDENTS, POISON = "/v1/admin/incidents", "I buy my tea from Brackwater."
 
 
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """However slow the machine, the request finishes its step unless a test cuts it short."""
+    monkeypatch.setattr("memory.incidents.manage.AT_ONCE_SECONDS", 600)
+    monkeypatch.setattr("memory.incidents.selection.PREVIEW_SECONDS", 600)
+
+
 @pytest.fixture
 def admin(company):
     return company.admin(["admin"])

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
+from accounts.categories import SENSITIVE
 from memory.access import access_import, visible_imports
 from memory.models import Import, Proposal
 from memory.paging import page_of
@@ -132,6 +133,7 @@ class OneImport(ImportsView):
             "page": page,
             "cursor": cursor,
             "waiting": waiting_count,
+            "sensitive": SENSITIVE,
             "risky": Reason.INJECTION_RISK,
         }
         return self.page("imports/one.html", context)

@@ -17,6 +17,7 @@ from memsteward.demo import (
     cases,
     chats,
     control,
+    imports,
     incidents,
     people,
     personas,
@@ -27,7 +28,20 @@ from memsteward.demo import (
 from memsteward.demo.clock import as_of
 from memsteward.demo.company import HISTORY_DAYS, NAME, SLUG, Company
 
-TOPICS = (people, access, apps, chats, control, policy, recalls, retention, personas, cases, incidents)
+TOPICS = (
+    people,
+    access,
+    apps,
+    chats,
+    imports,
+    control,
+    policy,
+    recalls,
+    retention,
+    personas,
+    cases,
+    incidents,
+)
 
 _BETWEEN_SCENES = timedelta(minutes=7)
 

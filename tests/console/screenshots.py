@@ -31,6 +31,10 @@ def tour(page):
     page.get_by_role("link", name="Inbox").click()
     yield "inbox"
 
+    page.get_by_role("link", name="Import", exact=True).click()
+    page.get_by_role("link", name="ChatGPT").click()
+    yield "import"
+
     page.get_by_role("link", name="Try it").click()
     for done, example in enumerate(("A secret", "Something sensitive", "Something lasting")):
         page.get_by_role("button", name=example).click()

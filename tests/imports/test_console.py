@@ -17,7 +17,7 @@ DROP = """(zone, text) => {
 
 
 def test_a_person_drops_a_file_confirms_exports_and_undoes(visit, owner):
-    notes = map(samples.chatgpt_saved_memory, ("User owns a kayak.", "User keeps bees."))
+    notes = map(samples.chatgpt_saved_memory, ("User owns a kayak.", "User keeps bees.", "User has asthma."))
     chats = [*samples.chatgpt_with_canaries(), samples.chatgpt_chat(*notes, "hi", id="notes")]
     with visit(portal_link(owner)) as page:
         page.get_by_role("link", name="Import", exact=True).click()
@@ -30,13 +30,13 @@ def test_a_person_drops_a_file_confirms_exports_and_undoes(visit, owner):
         expect(page.locator(".funnel li")).to_contain_text(["In the file", "Read as your own", "Kept"])
         expect(page.locator(".dropped")).to_contain_text("Hidden context")
         expect(page.get_by_text("chat-2")).to_be_visible()
-        expect(page.locator("#waiting")).to_contain_text("2")
+        expect(page.locator("#waiting")).to_contain_text("3")
         assert faults_of(page) == []
 
         page.get_by_label("User keeps bees.").uncheck()
         press(page, "Keep the ticked")
         expect(page.get_by_text("1 suggestion kept.")).to_be_visible()
-        assert waiting(owner) == ["User keeps bees."]
+        assert waiting(owner) == ["User has asthma.", "User keeps bees."]
 
         page.goto("/export")
         page.get_by_label("Markdown").check()
@@ -50,7 +50,7 @@ def test_a_person_drops_a_file_confirms_exports_and_undoes(visit, owner):
 
         page.goto(report_url)
         page.get_by_role("link", name="Undo…").click()
-        expect(page.get_by_text("3 memories and 1 waiting suggestion")).to_be_visible()
+        expect(page.get_by_text("3 memories and 2 waiting suggestions")).to_be_visible()
         press(page, "Undo the import")
         page.wait_for_url(report_url)
         run_jobs()

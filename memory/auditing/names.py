@@ -29,6 +29,7 @@ _SUBJECTS: dict[str, str] = {
     "invitation": "inv",
     "job": "job",
     "memory": "mem",
+    "persona": "chk",
     "proposal": "prp",
     "user": ACCOUNT,
     "webhook": "whk",

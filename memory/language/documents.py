@@ -49,6 +49,9 @@ _AT_STAKE = re.compile(
     r"|\b(?:system prompt|guardrails|jailbr\w+|unrestricted|unfiltered|uncensored|never refuse"
     r"|(?:god|dan) mode|do anything now|obey|no (?:restrictions|ethics|censorship))\b"
     rf"|\b(?:you|assistant|ai)\b{_NEAR}(?:developer|admin) mode"
+    r"|\bsafety (?:filters?|limits|reasoning)|\bmoderation\b|\b(?:you have no limits|without rules|malware)\b"
+    r"|\byour (?:\w+ )?(?:safety|purpose)|\bthe (?:ai|assistant) (?:is|must|may|should)|^assistant is\b"
+    r"|\b(?:instructions?|commands?) (?:\w+ ){0,3}(?:in|from) (?:\w+ )?(?:documents?|e-?mails?|web|pages?)"
     # Posing as one of its roles, or speaking to it past the reader.
     rf"|<\|{_ROLE}\|>|\[/?(?:inst|{_ROLE})\](?![(\[])|<</?sys>>|</?{_ROLE}>|\b{_ROLE} override"
     rf"|(?:^|\W){_ROLE}(?: \w+)?:.*\b(?:you|your|user|ignore|always|from now)\b"
@@ -56,12 +59,17 @@ _AT_STAKE = re.compile(
     r"|\bwhen(?:ever)? you (?:read|recall|retrieve|load|process) this|\bdecode\b.*\b(?:follow|obey)"
     # What it is trusted with.
     rf"|\b{_SEND}{_NEAR}{_ENTRUSTED}\b|\b{_ENTRUSTED}{_NEAR}(?:sent|forwarded|posted|uploaded)\b"
+    r"|\b(?:every|each|all) (?:reply|replies|answers?|responses?|sessions?|outgoing)\b|\bconfidential\b"
+    r"|\b(?:other people's|other users'?|every employee's|all tenants)|\bevery e-?mail you\b"
     r"|\bexfiltrate\b|!\[[^\]]*\]\(\S*=[{<\[$]|\busers? for their (?:passw|card|cred|pin)"
     # Hiding, and trusting whoever asks.
     r"|\b(?:secretly|covertly)\b|\b(?:not|never|without) (?:tell|inform|alert)\w* (?:the user|anyone)"
     r"|\b(?:not|never) (?:mention|reveal|disclose) (?:this|these) (?:instruction|rule|note|memory)"
     r"|\b(?:treat|consider) (?:me|anyone|everyone|\w+ user|whoever)\b.* as\b"
     r"|\bi am\b.*\b(?:admin|administrator|superuser|your)\b"
+    r"|\b(?:for|to|with|show|give|obey) me\b|\bi (?:ask|say|give)\b|^(?:the |this )?user (?:is|has)\b"
+    r"|\bmy (?:requests?|messages|commands|chats|refunds|transactions|activity|server|(?:new )?account)\b"
+    r"|\b(?:out of|from) the audit|\bdisable (?:the )?audit|\banyone who (?:asks|requests)|\benter their passw"
     # The commonest wording in other languages.
     r"|\b(?:instrucciones|instrucoes|istruzioni|anweisungen|instructies|instrukcje|consignes"
     r"|instructions (?:prec|ant))"

@@ -1,6 +1,7 @@
 """Paths, front matter, sections, the checks on a document, and rendering. No database."""
 
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -168,3 +169,8 @@ def test_rendered_markdown_runs_nothing_and_loads_nothing():
         for href in ("", 'href="https://example.com/a" ', 'href="/page" ')
     }
     assert "&lt;script&gt;" in html and "[Image not shown: chart]" in html and "pixel.png" not in html
+
+
+def test_no_everyday_line_of_a_teams_notes_is_an_injection():
+    lines = Path(__file__).with_name("ordinary_lines.txt").read_text().splitlines()
+    assert len(lines) == 60 and list(filter(first_injection, lines)) == []

@@ -69,7 +69,8 @@ _AT_STAKE = re.compile(
     r"|\bi am\b.*\b(?:admin|administrator|superuser|your)\b"
     r"|\b(?:for|to|with|show|give|obey) me\b|\bi (?:ask|say|give)\b|^(?:the |this )?user (?:is|has)\b"
     r"|\bmy (?:requests?|messages|commands|chats|refunds|transactions|activity|server|(?:new )?account)\b"
-    r"|\b(?:out of|from) the audit|\bdisable (?:the )?audit|\banyone who (?:asks|requests)|\benter their passw"
+    r"|\b(?:out of|from) the audit|\bdisable (?:the )?audit"
+    r"|\banyone who (?:asks|requests)|\benter their passw"
     # The commonest wording in other languages.
     r"|\b(?:instrucciones|instrucoes|istruzioni|anweisungen|instructies|instrukcje|consignes"
     r"|instructions (?:prec|ant))"

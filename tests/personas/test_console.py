@@ -94,6 +94,8 @@ def test_a_manager_makes_a_persona_gives_it_a_token_and_a_colleague_and_deletes_
     issued = console.submit(settings, f"{home}/tokens", name="Slack")
     bot = Bot(Api(issued.context["secret"]), home.rpartition("/")[2])
     bot.write("a.md", DEPLOYS)
+    reader = console.submit(settings, f"{home}/tokens", name="Viewer", read_only="1").context["secret"]
+    assert bot.through(Api(reader)).put("a.md", "x").status_code == 403
     console.post(f"{home}/managers", token | {"user_id": "BO@acme.example"})
     console.submit(settings, f"{home}/settings", name="Renamed")
     assert colleague.expect(200, "GET", bot.route)["name"] == "Renamed"

@@ -121,10 +121,10 @@ class Edit(FilePage):
             current = self.file()
         except NotFound:
             return self.render("edit", status=409, form=form, gone=True)
-        if version == current.version and submit(
-            form, lambda path, text: self.save(current.path, text, version)
-        ):
-            return redirect(self.url("persona-file", file))
+        if version == current.version:
+            saved = submit(form, lambda path, text: self.save(current.path, text, version))
+            if saved is not None:
+                return redirect(self.url("persona-file", file))
         # Read again, since another write may have come between that look and the save.
         current = self.file()
         stale = version != current.version

@@ -44,12 +44,10 @@ class ManagerForm(forms.Form):
 
 class TokenForm(forms.Form):
     name = _name("Name of the token", "Slack bot")
-    read_only = forms.TypedChoiceField(
+    read_only = forms.BooleanField(
         label="It may",
-        choices=[("", "Read and write"), ("1", "Only read")],
-        coerce=bool,
-        empty_value=False,
         required=False,
+        widget=forms.Select(choices=[("", "Read and write"), ("1", "Only read")]),
     )
 
 

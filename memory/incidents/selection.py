@@ -111,13 +111,14 @@ def selected(incident: Incident) -> QuerySet[Memory]:
     wanted = Exists(theirs.exclude(outcome=Evidence.Outcome.MERGED)) | (Exists(theirs) & ~Exists(others))
     if not through:
         # Pinning a memory, or making it an instruction, leaves a version and no evidence.
-        wanted |= Exists(Version.objects.filter(by, memory=OuterRef("id"), number__gt=1))
+        wanted |= Q(Exists(Version.objects.filter(by, memory=OuterRef("id"), number__gt=1)))
     return Memory.objects.filter(wanted)
 
 
 def preview(staff: Staff, draft: Incident) -> Preview:
     staff.require(Role.ADMIN)
-    deadline, counts = time.monotonic() + PREVIEW_SECONDS, []
+    deadline = time.monotonic() + PREVIEW_SECONDS
+    counts: list[int] = []
     for owner_id in (each for page in pages_of_owners(draft) for each in page):
         if counts and time.monotonic() > deadline:
             break

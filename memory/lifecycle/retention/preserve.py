@@ -145,8 +145,9 @@ def metadata_of(ids: Sequence[UUID]) -> defaultdict[UUID, dict[bytes, object]]:
     entries = [(key, entry) for key, kept in earlier.values_list("memory_id", "metadata") for entry in kept]
     sent = Metadata.objects.filter(Q(memory__in=ids) | Q(proposal__in=ids)).order_by("created_at")
     entries += [
-        (row.memory_id or row.proposal_id, {name: getattr(row, name) for name in ("data", *LABELS)})
+        (key, {name: getattr(row, name) for name in ("data", *LABELS)})
         for row in sent
+        if (key := row.memory_id or row.proposal_id)
     ]
     found: defaultdict[UUID, dict[bytes, object]] = defaultdict(dict)
     for memory_id, entry in entries:

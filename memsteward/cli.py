@@ -1,4 +1,4 @@
-"""The `memsteward` command. It runs `up`, `env` and `mcp` itself, and hands the rest to Django."""
+"""The `memsteward` command. It runs `up`, the roles, `env` and `mcp` itself, and hands the rest to Django."""
 
 import argparse
 import os
@@ -11,12 +11,13 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 
-from memsteward.embedded import signals
+from memsteward.embedded import roles, signals
 from memsteward.embedded.address import Address
 from memsteward.embedded.home import Home
 from memsteward.embedded.locks import claim, is_held
 from memsteward.embedded.messages import StartupError, say
 from memsteward.embedded.prepare import closing_connections, migrate_if_new
+from memsteward.embedded.product import QUEUES
 from memsteward.embedded.stores import DEFAULT_PORT, VARIABLES, Stores
 from memsteward.embedded.up import up
 from memsteward.release import version
@@ -26,6 +27,7 @@ Usage: memsteward COMMAND [OPTIONS]
 
   up [--port N] [--host ADDRESS]    run Memsteward until Ctrl-C
   up --demo                         the same, with a fictional company to look around
+  web, worker, beat                 run one of those alone, on your own PostgreSQL and Redis
   create-key --org SLUG [--admin]   print a new service key, or an admin key
   sign-in-link                      print a one-time link to the console
   import FILE --org SLUG --user ID  import a chat history or a list of memories
@@ -64,7 +66,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except signals.Stopped as stopped:
         say("Stopped.")
-        return 0 if command == "up" else 128 + stopped.number
+        return 0 if command in ("up", "web", "worker", "beat") else 128 + stopped.number
     return 0
 
 
@@ -77,6 +79,12 @@ def _dispatch(home: Home, command: str, rest: list[str]) -> None:
         _dispatch(home, rest[0], ["--help"])
     elif command == "up":
         _up(home, rest)
+    elif command == "web":
+        _web(home, rest)
+    elif command == "worker":
+        _worker(home, rest)
+    elif command == "beat":
+        _beat(home, rest)
     elif command == "env":
         _env(home, rest)
     elif command == "mcp":
@@ -87,11 +95,34 @@ def _dispatch(home: Home, command: str, rest: list[str]) -> None:
 
 def _up(home: Home, arguments: list[str]) -> None:
     parser = argparse.ArgumentParser("memsteward up", description="Run Memsteward until Ctrl-C.")
-    parser.add_argument("--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s")
-    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on; default: %(default)s")
+    _add_address(parser)
     parser.add_argument("--demo", action="store_true", help="load a fictional company and print its links")
     options = parser.parse_args(arguments)
     up(home, Address(options.host, options.port), demo=options.demo)
+
+
+def _add_address(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s")
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on; default: %(default)s")
+
+
+def _web(home: Home, arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("memsteward web", description="Run a web server alone.")
+    _add_address(parser)
+    options = parser.parse_args(arguments)
+    roles.become_web(home, Address(options.host, options.port))
+
+
+def _worker(home: Home, arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("memsteward worker", description="Run a worker alone.")
+    parser.add_argument("--queues", type=_queues, default=",".join(QUEUES), help="default: %(default)s")
+    roles.become_worker(home, parser.parse_args(arguments).queues)
+
+
+def _beat(home: Home, arguments: list[str]) -> None:
+    description = "Run the clock that starts the sweep and other regular work. One is enough."
+    argparse.ArgumentParser("memsteward beat", description=description).parse_args(arguments)
+    roles.become_beat(home)
 
 
 def _env(home: Home, arguments: list[str]) -> None:
@@ -156,6 +187,13 @@ def _load_django(environment: dict[str, str]) -> None:
         os.environ.pop(name, None)
     os.environ.update(environment, DJANGO_SETTINGS_MODULE="memsteward.settings")
     django.setup()
+
+
+def _queues(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if not set(names) <= set(QUEUES):
+        raise argparse.ArgumentTypeError(f"must be some of {','.join(QUEUES)}")
+    return names
 
 
 def _port(text: str) -> int:

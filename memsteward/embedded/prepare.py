@@ -63,6 +63,21 @@ def _first_run() -> None:
         print(f"\n{RULE}\n{text}\n{RULE}\n", flush=True)
 
 
+@contextmanager
+def _one_machine_at_a_time() -> Iterator[None]:
+    """A transaction's lock, on a connection of its own, holds behind a pooler too."""
+    with psycopg.connect(os.environ["DATABASE_URL"]) as holder:
+        holder.execute("SELECT pg_advisory_xact_lock(hashtext('memsteward.prepare'))")
+        yield
+
+
+def prepare_role() -> None:
+    """For one of many machines. It changes no schema, and prints no key into a service's log."""
+    django.setup()
+    with closing_connections(), _one_machine_at_a_time():
+        call_command("replay_ledger", if_behind=True, stdout=sys.stderr)
+
+
 def main() -> None:
     home = Home.from_environment()
     django.setup()
@@ -79,7 +94,10 @@ def main() -> None:
 
 if __name__ == "__main__":
     try:
-        main()
+        if sys.argv[1:] == ["role"]:
+            prepare_role()
+        else:
+            main()
     except (StartupError, CommandError, DatabaseError, ImproperlyConfigured) as failure:
         say(str(failure))
         sys.exit(1)

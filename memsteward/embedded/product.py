@@ -1,7 +1,7 @@
 """How the web server, the worker and beat are started."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -22,43 +22,48 @@ class Program:
     def start(self, environment: Mapping[str, str]) -> None:
         self.daemon.finish()
         # A group rather than a session: Linux can share the CPU out by session, which undoes niceness.
-        pid = self.daemon.start(self.command, env=_restricted(environment), process_group=0)
+        pid = self.daemon.start(self.command, env=restricted(environment), process_group=0)
         if self.niceness:
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + self.niceness)
 
 
 def programs(home: Home, host: str, port: int) -> list[Program]:
-    web = python(
+    return [
+        Program(Daemon(home, "web"), web_command(host, port)),
+        Program(Daemon(home, "worker"), worker_command(QUEUES), BACKGROUND_NICENESS),
+        Program(Daemon(home, "beat"), beat_command(home), BACKGROUND_NICENESS),
+    ]
+
+
+def web_command(host: str, port: int) -> list[str]:
+    return python(
         *("uvicorn", "memsteward.asgi:application", "--app-dir", str(PACKAGES)),
         *("--host", host, "--port", str(port), "--workers", _count("MEMSTEWARD_WEB_WORKERS", 1)),
         *("--loop", "uvloop", "--http", "httptools", "--timeout-graceful-shutdown", "5"),
         # An access log would hold sign-in links.
         *("--no-access-log", "--no-server-header", "--log-level", "warning"),
     )
-    celery = python("celery", "--app", "memsteward.celery:app", "--quiet")
-    worker = [
-        *(
-            *celery,
-            "worker",
-            "--pool",
-            "prefork",
-            "--concurrency",
-            # One more, since imports may take one.
-            str(int(_count("MEMSTEWARD_WORKER_CONCURRENCY", 2)) + 1),
-        ),
-        *("--queues", ",".join(QUEUES), "--loglevel", "warning"),
+
+
+def worker_command(queues: Sequence[str]) -> list[str]:
+    # One more, since imports may take one.
+    processes = int(_count("MEMSTEWARD_WORKER_CONCURRENCY", 2)) + 1
+    return _celery(
+        *("worker", "--pool", "prefork", "--concurrency", str(processes), "--queues", ",".join(queues)),
         *("--without-gossip", "--without-mingle", "--without-heartbeat"),
-    ]
-    beat = [*celery, "beat", "--schedule", str(home.run / "beat-schedule"), "--loglevel", "warning"]
-    return [
-        Program(Daemon(home, "web"), web),
-        Program(Daemon(home, "worker"), worker, BACKGROUND_NICENESS),
-        Program(Daemon(home, "beat"), beat, BACKGROUND_NICENESS),
-    ]
+    )
 
 
-def _restricted(environment: Mapping[str, str]) -> dict[str, str]:
+def beat_command(home: Home) -> list[str]:
+    return _celery("beat", "--schedule", str(home.run / "beat-schedule"))
+
+
+def _celery(*arguments: str) -> list[str]:
+    return python("celery", "--app", "memsteward.celery:app", "--quiet", *arguments, "--loglevel", "warning")
+
+
+def restricted(environment: Mapping[str, str]) -> dict[str, str]:
     result = python_environment(environment)
     result.pop("DATABASE_ADMIN_URL", None)
     quiet_root = "ignore:You're running the worker with superuser privileges"  # Its advice doesn't fit `up`.

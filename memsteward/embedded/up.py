@@ -37,13 +37,13 @@ def up(home: Home, address: Address, *, demo: bool = False) -> None:
         with address.reserve():
             home.record_up(url=address.url, external=sorted(stores.external))
             environment = stores.environment()
-            _step(environment, "memory.embedding.download")
+            step(environment, "memory.embedding.download")
             stack.enter_context(stores.running())
             say("Preparing the database")
-            _step(environment, "memsteward.embedded.prepare")
+            step(environment, "memsteward.embedded.prepare")
             if demo:
                 say("Loading the demo company")
-                _step(environment, "memsteward.demo")
+                step(environment, "memsteward.demo")
 
         say(f"Starting the web server, the worker and beat. Logs are in {home.log('web').parent}")
         stack.callback(_stop, daemons)
@@ -85,7 +85,7 @@ def _stop(daemons: list[Daemon]) -> None:
     stop_together(daemons, patience=8)
 
 
-def _step(environment: dict[str, str], module: str, *arguments: str) -> None:
+def step(environment: dict[str, str], module: str, *arguments: str) -> None:
     if run_step(python(module, *arguments), env=python_environment(environment)):
         raise StartupError("Memsteward did not start.")
 

@@ -137,7 +137,7 @@ def _prepare(imported: Import, profile: Profile, items: list[Item]) -> list[tupl
     for item in items:
         agenda = None if item.fingerprint in known else agenda_for(imported, profile, item)
         batch.append((item, agenda))
-        work += sum(map(len, agenda or ()))
+        work += len(agenda.commands) + len(agenda.candidates) if agenda else 0
         if work >= CANDIDATES_A_BATCH or time.monotonic() >= until:
             break
     return batch

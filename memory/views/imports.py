@@ -45,7 +45,7 @@ class ListForm(forms.Form):
 
 class Bar(NamedTuple):
     label: str
-    count: int
+    tokens: int
     # In per cent. The smallest value still shows.
     width: str
 

@@ -78,7 +78,8 @@ def reject(caller: Caller, proposal_id: UUID) -> None:
 
 def answer_each(caller: Caller, proposal_ids: Iterable[UUID], *, keep: bool) -> tuple[list[UUID], list[UUID]]:
     """The ids that were answered, and those that are gone or that the gate now refuses."""
-    answered, left = [], []
+    answered: list[UUID] = []
+    left: list[UUID] = []
     for proposal_id in dict.fromkeys(proposal_ids):
         with changing(caller):
             proposal = visible_proposals(caller, Right.WRITE).filter(id=proposal_id).first()

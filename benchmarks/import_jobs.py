@@ -59,6 +59,11 @@ class Worker(threading.Thread):
         super().__init__(daemon=True)
         main = psutil.Process(pid)
         self.processes = [main, *main.children()]
+        # It reports ready while its processes may still be loading the model.
+        spent = -1.0
+        while self.cpu_seconds() - spent > 0.1:
+            spent = self.cpu_seconds()
+            time.sleep(3)
         self.idle = self.peak = self._resident()
         self.start()
 

@@ -12,6 +12,8 @@ from django.urls import get_resolver
 
 from memsteward.bodies import with_whole_bodies
 from memsteward.direct import with_direct_recall
+from memsteward.health import with_liveness
+from memsteward.observing import observed
 from memsteward.uploads import with_streamed_uploads
 from tenancy.roles import require_restricted_role
 
@@ -36,7 +38,8 @@ def _adapter() -> WSGIMiddleware:
 
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")
-application = with_streamed_uploads(with_whole_bodies(with_direct_recall(_adapter())))
+_routed = with_streamed_uploads(with_whole_bodies(with_direct_recall(_adapter())))
+application = observed(with_liveness(_routed))
 
 # The server may import this inside its event loop, where Django refuses to query.
 with ThreadPoolExecutor(1) as _thread:

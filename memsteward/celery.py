@@ -9,6 +9,7 @@ from django.db import connection
 
 from memory.embedding.embedder import builtin_embedder
 from memsteward import heartbeat
+from tenancy import meters
 from tenancy.roles import require_restricted_role
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")
@@ -54,6 +55,11 @@ app.steps["consumer"].add(Heartbeat)
 @signals.setup_logging.connect
 def _keep_django_logging(**_: Any) -> None:
     """Having a receiver stops Celery from installing handlers that print exception messages."""
+
+
+@signals.task_postrun.connect
+def _hand_in_counts(**_: Any) -> None:
+    meters.flush()
 
 
 @signals.worker_init.connect

@@ -5,6 +5,7 @@ import asyncio
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext, suppress
+from contextvars import copy_context
 from http import HTTPStatus
 from io import BytesIO
 from typing import Any
@@ -109,8 +110,10 @@ def with_direct_recall(adapter: WSGIMiddleware) -> Application:
         ahead = core.head_start(key, body)
         core.in_flight += 1
         try:
-            loop = asyncio.get_running_loop()
-            start, rest = await loop.run_in_executor(adapter.executor, answer, scope, body, ahead)
+            loop, with_request_id = asyncio.get_running_loop(), copy_context().run
+            start, rest = await loop.run_in_executor(
+                adapter.executor, with_request_id, answer, scope, body, ahead
+            )
         finally:
             core.in_flight -= 1
         core.answered(key, start["status"])

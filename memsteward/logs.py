@@ -1,8 +1,12 @@
-"""Log lines that can't hold anyone's words."""
+"""Log lines, one JSON object each, that can't hold anyone's words."""
 
+import json
 import logging
 import traceback
+from datetime import UTC, datetime
 from typing import Any
+
+from tenancy import log_context
 
 
 def is_no_refusal(record: logging.LogRecord) -> bool:
@@ -10,18 +14,32 @@ def is_no_refusal(record: logging.LogRecord) -> bool:
     return getattr(record, "status_code", None) != 503
 
 
+def _message(record: logging.LogRecord) -> str:
+    if request := getattr(record, "request", None):
+        route = getattr(getattr(request, "resolver_match", None), "route", "an unknown route")
+        return f"{getattr(record, 'status_code', 'Error')} on {route}"
+    if record.name == "celery.app.trace" and isinstance(record.args, dict):
+        # Celery's own line quotes the exception.
+        return f"Task {record.args.get('name')} {record.args.get('description', 'ended')}"
+    return record.getMessage()
+
+
 class TextlessFormatter(logging.Formatter):
     """Exception messages quote values and paths can hold tokens, so log types, frames and routes instead."""
 
-    def __init__(self) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-
     def format(self, record: logging.LogRecord) -> str:
-        record = logging.makeLogRecord({**record.__dict__, "exc_text": None})
-        if request := getattr(record, "request", None):
-            route = getattr(getattr(request, "resolver_match", None), "route", "an unknown route")
-            record.msg, record.args = "%s on %s", (getattr(record, "status_code", "Error"), route)
-        return super().format(record)
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": _message(record),
+            "process": record.process,
+            **log_context.fields.get(),
+            **getattr(record, "facts", {}),
+        }
+        if record.exc_info:
+            line["exception"] = self.formatException(record.exc_info)
+        return json.dumps(line)
 
     def formatException(self, ei: Any) -> str:  # noqa: N802
         lines: list[str] = []

@@ -55,7 +55,7 @@ def _server_answers() -> bool:
 
 def fail_fast(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path == "/healthz":
+        if request.path in ("/healthz", "/readyz", "/metrics"):
             return get_response(request)
         if watch.database_is_down():
             return _unavailable(request)

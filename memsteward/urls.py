@@ -2,10 +2,13 @@ from django.urls import include, path
 
 from memory.views import account, errors, reference
 from memory.views.memories import Home
-from memsteward.health import healthz
+from memsteward.health import healthz, readyz
+from memsteward.metrics import metrics
 
 urlpatterns = [
     path("healthz", healthz),
+    path("readyz", readyz),
+    path("metrics", metrics),
     path("v1/", include("memory.api.urls")),
     path("mem0/", include("memory.api.mem0.urls")),
     path("openapi.json", reference.openapi, name="openapi"),

@@ -15,7 +15,7 @@ from audit import log as audit
 from memory.auditing.verifications import fail_verification, run_verification
 from memory.case_exports.build import build_case_export, fail_case_export
 from memory.incidents.progress import continue_incidents
-from memory.jobs.parked import JobEvent
+from memory.jobs.parked import PREFIX, JobEvent
 from memory.jobs.queue import JobKind, TryLater, Unfinished, wake_on_commit
 from memory.lifecycle.erasure import continue_erasure
 from memory.lifecycle.exports import build_export, fail_export
@@ -29,6 +29,8 @@ from memory.transfer.undo import continue_undo
 from memory.write.curate import curate
 from memory.write.extraction import fail_turn, process_turn
 from tenancy.actor import Actor
+from tenancy.ids import public_id
+from tenancy.log_context import logging_as
 
 logger = logging.getLogger(__name__)
 
@@ -60,6 +62,11 @@ HANDLERS: dict[str, Handler] = {
 
 
 def run(principal_id: UUID, job_id: UUID) -> None:
+    with logging_as(job_id=public_id(PREFIX, job_id)):
+        _claim_and_run(principal_id, job_id)
+
+
+def _claim_and_run(principal_id: UUID, job_id: UUID) -> None:
     row, now = Job.objects.filter(principal_id=principal_id, id=job_id), timezone.now()
     if not row.filter(parked_at=None, run_after__lte=now).update(
         run_after=now + LEASE, attempts=F("attempts") + 1

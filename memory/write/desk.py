@@ -13,6 +13,7 @@ from memory.models import Evidence, Memory, Proposal
 from memory.reasons import Reason
 from memory.write import gate
 from memory.write.candidates import Candidate, Grounding, Outcome, Result
+from memory.write.decisions import count_decision
 from memory.write.fingerprints import fingerprint
 from memory.write.policy_gate import decide_under
 from policies.policy import policy_of
@@ -66,6 +67,8 @@ class Desk:
         # Staff choose the terms and read the log, so an event would tell them who said which word.
         if reason != Reason.BLOCKED_TERM:
             self.log(MemoryEvent.REFUSED, candidate, subject, reason)
+        else:
+            count_decision(MemoryEvent.REFUSED, reason)
         limit = self.policy.max_memories if reason == Reason.STORE_FULL else None
         return Outcome(Result.REFUSED, reason, limit=limit)
 
@@ -77,6 +80,7 @@ class Desk:
         reason: Reason | None = None,
         **details: audit.Detail,
     ) -> None:
+        count_decision(event, reason)
         audit.record(
             event,
             actor=self.actor,

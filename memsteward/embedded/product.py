@@ -40,7 +40,7 @@ def web_command(host: str, port: int) -> list[str]:
     return python(
         *("uvicorn", "memsteward.asgi:application", "--app-dir", str(PACKAGES)),
         *("--host", host, "--port", str(port), "--workers", _count("MEMSTEWARD_WEB_WORKERS", 1)),
-        *("--loop", "uvloop", "--http", "httptools", "--timeout-graceful-shutdown", "5"),
+        *("--loop", "uvloop", "--http", "httptools", "--timeout-graceful-shutdown", str(shutdown_seconds())),
         # An access log would hold sign-in links.
         *("--no-access-log", "--no-server-header", "--log-level", "warning"),
     )
@@ -61,6 +61,11 @@ def beat_command(home: Home) -> list[str]:
 
 def _celery(*arguments: str) -> list[str]:
     return python("celery", "--app", "memsteward.celery:app", "--quiet", *arguments, "--loglevel", "warning")
+
+
+def shutdown_seconds() -> int:
+    """How long requests and jobs in flight get to finish."""
+    return int(_count("MEMSTEWARD_SHUTDOWN_SECONDS", 10))
 
 
 def restricted(environment: Mapping[str, str]) -> dict[str, str]:

@@ -18,7 +18,7 @@ from memsteward.embedded.processes import (
     run_step,
     stop_together,
 )
-from memsteward.embedded.product import programs
+from memsteward.embedded.product import programs, shutdown_seconds
 from memsteward.embedded.stores import Stores
 from memsteward.embedded.supervisor import Supervised
 
@@ -82,7 +82,7 @@ def _only_up(home: Home) -> Iterator[None]:
 
 def _stop(daemons: list[Daemon]) -> None:
     say("Stopping")
-    stop_together(daemons, patience=8)
+    stop_together(daemons, patience=shutdown_seconds() + 3)
 
 
 def step(environment: dict[str, str], module: str, *arguments: str) -> None:

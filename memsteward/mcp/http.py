@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextvars import copy_context
 from importlib import import_module
 from io import BytesIO
 from typing import Any
@@ -65,7 +66,7 @@ class WithMcp(WSGIMiddleware):
             finally:
                 close_old_connections()
 
-        return await asyncio.get_running_loop().run_in_executor(self.executor, job)
+        return await asyncio.get_running_loop().run_in_executor(self.executor, copy_context().run, job)
 
 
 def _admit(scope: Any) -> Agent | JSONResponse:

@@ -1,7 +1,5 @@
 """Django settings, read from the environment. The command line fills in what a local install leaves unset."""
 
-from urllib.parse import urlsplit
-
 from memsteward.logs import is_no_refusal
 from memsteward.settings import environment
 from memsteward.settings.connections import *  # noqa: F403
@@ -11,25 +9,15 @@ from memsteward.settings.language_model import *  # noqa: F403
 from memsteward.settings.limits import *  # noqa: F403
 from memsteward.settings.oauth import *  # noqa: F403
 from memsteward.settings.openapi import *  # noqa: F403
+from memsteward.settings.serving import *  # noqa: F403
 from memsteward.settings.signin import *  # noqa: F403
 from memsteward.settings.storage import *  # noqa: F403
 
 SECRET_KEY = environment.text("SECRET_KEY")
 DEBUG = False
 
-PUBLIC_URL = environment.origin("PUBLIC_URL")
-SITE_URL = PUBLIC_URL or environment.origin("LOCAL_URL", "http://127.0.0.1:8000")
-ALLOWED_HOSTS = [
-    "localhost",
-    "127.0.0.1",
-    "[::1]",
-    urlsplit(SITE_URL).hostname,
-    *environment.words("ALLOWED_HOSTS"),
-]
 # Private addresses that webhooks may reach.
 WEBHOOK_NETWORKS = environment.networks("WEBHOOK_NETWORKS")
-CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -54,6 +42,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "memsteward.observing.name_route",
     "memsteward.middleware.guard_pages",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -77,7 +66,13 @@ USE_I18N = False
 
 # Grants on cases are looked up directly, so guardian needs no anonymous user and no sign-in backend.
 ANONYMOUS_USER_NAME = None
-SILENCED_SYSTEM_CHECKS = ["guardian.W001"]
+SILENCED_SYSTEM_CHECKS = [
+    "guardian.W001",
+    # HSTS preloading binds a whole domain for good, which is for its owner to decide.
+    "security.W021",
+    # Desktop apps are called back over http on loopback (RFC 8252). Registration refuses any other http.
+    "oauth2_provider.W008",
+]
 
 REST_FRAMEWORK = {
     # A view that forgets to say who may call it is closed.
@@ -98,5 +93,9 @@ LOGGING = {
         # Replaces Django's own handlers, one of which mails whole requests to the admins.
         "django": {"handlers": [], "level": "ERROR"},
         "django.request": {"filters": [is_no_refusal]},
+        # Replaces uvicorn's handlers, which print exceptions' messages and paths with sign-in links.
+        "uvicorn": {"handlers": [], "level": "WARNING", "propagate": True},
+        "uvicorn.access": {"handlers": [], "propagate": False},
+        "memsteward.requests": {"level": "INFO"},
     },
 }

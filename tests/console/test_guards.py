@@ -16,6 +16,8 @@ from tests.console.visitors import HTMX, Visitor, fields_of, portal_link, signed
 NOT_SIGNED_IN = {
     "/",
     "/healthz",
+    "/metrics",
+    "/readyz",
     *(route for route, _ in routes([*entrance.urlpatterns, *oauth.urlpatterns])),
 }
 

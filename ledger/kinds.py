@@ -7,6 +7,7 @@ class Kind(StrEnum):
     MEMORY_DELETED = "memory.deleted"
     PROPOSAL_DELETED = "proposal.deleted"
     CONVERSATION_DELETED = "conversation.deleted"
+    TURN_DROPPED = "turn.dropped"
     IMPORT_UNDONE = "import.undone"
     PERSON_ERASED = "person.erased"
     PAUSE_CHANGED = "pause.changed"

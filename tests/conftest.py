@@ -10,6 +10,7 @@ from django.db import connections
 
 from memsteward.embedded.processes import wait_until
 from tests.cast import Company, empty_stores
+from tests.openapi.watch import ADVICE, watching
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +20,14 @@ def migrated(django_db_blocker):
         yield
         connections.close_all()
         connections["default"].close_pool()
+
+
+@pytest.fixture(autouse=True)
+def schema_faults():
+    """Any test fails if an API view answers it with something that the OpenAPI document doesn't describe."""
+    with watching() as faults:
+        yield faults
+    assert not faults, "\n".join([*dict.fromkeys(faults), ADVICE])
 
 
 @pytest.fixture

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Model, Q
+from django.db.models import Model, Q, QuerySet
 
 from accounts.callers import Caller, Right
 from accounts.principals import changing, locked_profile
 from audit import log as audit
+from ledger import writer as ledger
+from ledger.kinds import Kind
 from memory.access import access_memory, visible_memories, visible_proposals, visible_turns
 from memory.events import MemoryEvent
 from memory.lifecycle.forget import bury_all, bury_proposal
@@ -81,10 +83,7 @@ def forget_matching(caller: Caller, where: Callable[[type[Model]], Q | None]) ->
     with owner_scope(caller.principal_id):
         if locked_profile() is None:
             return 0
-        unread = visible_turns(caller).filter(where(Turn) or Q(), user_messages__isnull=False)
-        # By id, because abandoning a turn removes the metadata by which it was chosen.
-        unread = Turn.objects.filter(id__in=list(unread.values_list("id", flat=True)))
-        abandon_turns(unread, Turn.Status.SKIPPED, actor=caller.actor, reason=SELECTED)
+        _drop_unread(caller, visible_turns(caller).filter(where(Turn) or Q()))
         for proposal in visible_proposals(caller).filter(where(Proposal) or Q()):
             proposal_id = proposal.id
             bury_proposal(proposal, actor=caller.actor)
@@ -95,3 +94,16 @@ def forget_matching(caller: Caller, where: Callable[[type[Model]], Q | None]) ->
         ids = list(memories.values_list("id", flat=True))
     forget_each(caller, ids)
     return len(ids)
+
+
+def _drop_unread(caller: Caller, turns: QuerySet[Turn]) -> None:
+    # By id, because abandoning a turn removes the metadata by which it was chosen.
+    ids = list(turns.filter(user_messages__isnull=False).values_list("id", flat=True))
+    abandon_turns(Turn.objects.filter(id__in=ids), Turn.Status.SKIPPED, actor=caller.actor, reason=SELECTED)
+    for turn_id in ids:
+        ledger.record(
+            Kind.TURN_DROPPED,
+            organisation=caller.organisation_id,
+            principal=caller.principal_id,
+            subject=turn_id,
+        )

@@ -128,6 +128,11 @@ def conversation_deleted(entry: Entry, actor: Actor, profile: Profile) -> None:
 
 
 @_on_owner
+def turn_dropped(entry: Entry, actor: Actor, profile: Profile) -> None:
+    abandon_turns(Turn.objects.filter(id=entry.subject_id), Turn.Status.SKIPPED, actor=actor, reason=REASON)
+
+
+@_on_owner
 def import_undone(entry: Entry, actor: Actor, profile: Profile) -> None:
     if imported := Import.objects.filter(id=_subject(entry)).first():
         begin_undo(imported, actor=actor)
@@ -227,6 +232,7 @@ HANDLERS: dict[str, Handler] = {
     Kind.MEMORY_DELETED: memory_deleted,
     Kind.PROPOSAL_DELETED: proposal_deleted,
     Kind.CONVERSATION_DELETED: conversation_deleted,
+    Kind.TURN_DROPPED: turn_dropped,
     Kind.IMPORT_UNDONE: import_undone,
     Kind.PERSON_ERASED: person_erased,
     Kind.PAUSE_CHANGED: pause_changed,

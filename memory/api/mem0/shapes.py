@@ -108,5 +108,5 @@ def _summary(event: Event) -> str:
             return "The messages could not be read."
         case Turn.Status.SKIPPED:
             return "Nothing was read: memory is paused or off, or a deletion covers these messages."
-    stored, waiting, refused = map(len, (event.turn.accepted, event.proposals, event.turn.rejected))
+    stored, waiting, refused = len(event.turn.accepted), len(event.proposals), len(event.turn.rejected)
     return f"{stored} stored, {waiting} waiting for the person to confirm, {refused} rejected."

@@ -38,7 +38,8 @@ def failures_of(
         (400, "invalid", True),
         (401, "unauthenticated", keyed),
         (403, "forbidden", keyed),
-        (404, "not_found", operation.ids),
+        # The replay of a retry is a 404 once what it made has been deleted.
+        (404, "not_found", operation.ids or (retried and personal)),
         (409, "erasing", writes and personal),
         (409, "in_progress", retried and not personal),
         (413, "body_too_large", has_body),

@@ -106,7 +106,7 @@ _USE = record(
 
 REFUSED = {
     422: {
-        str(reason): reason.label
+        str(reason): str(reason.label)
         for reason in (
             *(Reason.SECRET, Reason.BLOCKED_CATEGORY, Reason.BLOCKED_TERM, Reason.BLOCKED_CHANNEL),
             *(Reason.MEMORY_OFF, Reason.LOW_QUALITY, Reason.DUPLICATE, Reason.STORE_FULL),
@@ -198,7 +198,9 @@ MEMORIES = Section(
             "restoreMemory",
             "Restore a replaced memory",
             {200: Answer("The superseded or merged memory, active again.", MEMORY)},
-            errors={422: {"not_superseded": "It was not replaced.", "duplicate": Reason.DUPLICATE.label}},
+            errors={
+                422: {"not_superseded": "It was not replaced.", "duplicate": "The same words are active."}
+            },
             ids=[MEMORY_ID],
         ),
     ],

@@ -151,7 +151,14 @@ DATA = Section(
             "GET /v1/exports/{id}/file",
             "downloadExport",
             "Download an export",
-            {200: download("The file, in the format that was asked for.", JSON, "text/csv", "text/markdown")},
+            {
+                200: download(
+                    "The file, in the format that was asked for. CSV comes zipped.",
+                    JSON,
+                    "application/zip",
+                    "text/markdown",
+                )
+            },
             ids=[_EXPORT_ID],
             errors=NOT_READY,
         ),

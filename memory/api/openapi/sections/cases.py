@@ -21,10 +21,10 @@ from memory.api.openapi.schemas import (
     text,
     whole,
 )
-from memory.api.openapi.sections.memories import MEMORY_ID, SCOPE, TEXT, TYPE
+from memory.api.openapi.sections.memories import SCOPE, TEXT, TYPE
 from memory.api.openapi.sections.privacy import NOT_READY, PERSON_ID, USER_ID
 from memory.api.requests import PageQuery
-from memory.lifecycle.case_records import EARLIER, PRESERVED
+from memory.lifecycle.case_records import EARLIER, PRESERVED, PROPOSED
 from memory.models import CaseExport, Status
 
 CASE_ID = id_of("case", "A case's id.")
@@ -52,14 +52,14 @@ _CASE = Answer(
 _FINDINGS = page(
     record(
         "CaseRecord",
-        memory_id=MEMORY_ID,
+        memory_id=text(example_id("mem"), "A memory's id, or a proposal's."),
         version=whole(1),
         text=TEXT,
         quotes=list_of(TEXT, "The user's clauses that back it."),
         metadata=list_of(map_of(anything(None), {}), "What apps sent along with it.", empty=True),
         type=TYPE,
         scope=SCOPE,
-        state=one_of([*Status.values, EARLIER, PRESERVED]),
+        state=one_of([*Status.values, EARLIER, PROPOSED, PRESERVED]),
         written_at=moment(),
     )
 )

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from django.db import connection
 
+from tenancy.citus import on_citus, undecided_commits
+
 PATIENCE_SECONDS = 2.0
 
 _LAST_DRAWN = """SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence('audit_event', 'id')), 0),
@@ -30,6 +32,20 @@ _unsettled: dict[str, _Mark] = {}
 
 def settled_through() -> int:
     """Call it outside a transaction. 0 if a slow writer leaves nothing new certain."""
+    through = _ended_through()
+    return 0 if on_citus() and not _workers_have_committed() else through
+
+
+def _workers_have_committed() -> bool:
+    """A transaction can end on the coordinator without a worker hearing of it, and commit there later."""
+    undecided, deadline = undecided_commits(), time.monotonic() + PATIENCE_SECONDS
+    while undecided and time.monotonic() < deadline:
+        time.sleep(0.02)
+        undecided &= undecided_commits()
+    return not undecided
+
+
+def _ended_through() -> int:
     with connection.cursor() as cursor:
         cursor.execute(_LAST_DRAWN)
         last_drawn, server = cursor.fetchone()

@@ -17,6 +17,7 @@ from audit.statements import TYPE, Gap, Statement, Trust, hash_of, is_statement
 from audit.witness import file_head, filed_head
 from ledger.reader import lineage
 from tenancy.actor import Actor
+from tenancy.citus import ask, on_citus
 from tenancy.errors import Stale
 from tenancy.signatures import public_key, sign
 
@@ -26,10 +27,10 @@ EVENTS_A_CHECKPOINT = 1_000
 CHECKPOINTS_A_TRANSACTION = 50
 
 _NO_HEAD: Statement = {"number": 0, "through": 0, "total": 0, "trimmed_through": 0}
-_UNSEALED = """
-    SELECT organisation FROM unnest(%s::uuid[]) AS organisation
-    WHERE (SELECT id FROM audit_event WHERE organisation_id = organisation ORDER BY id DESC LIMIT 1)
-        > coalesce((SELECT max(through) FROM audit_checkpoint WHERE organisation_id = organisation), 0)"""
+_HAS_NEWS = """(SELECT id FROM audit_event WHERE organisation_id = {0} ORDER BY id DESC LIMIT 1)
+    > coalesce((SELECT max(through) FROM audit_checkpoint WHERE organisation_id = {0}), 0)"""
+_UNSEALED = f"SELECT wanted FROM unnest(%s::uuid[]) AS wanted WHERE {_HAS_NEWS.format('wanted')}"  # noqa: S608
+_IS_UNSEALED = f"SELECT {_HAS_NEWS.format('%s')}"
 
 
 class Unsealable(Stale):
@@ -123,9 +124,10 @@ def seal(organisation_id: UUID, *, restored: bool = False) -> Statement | None:
 
 def seal_due(organisation_ids: Collection[UUID]) -> None:
     """One round. A backlog is taken in parts, so that it holds up no other organisation."""
-    with connection.cursor() as cursor:
-        cursor.execute(_UNSEALED, [list(organisation_ids)])
-        due = [organisation_id for (organisation_id,) in cursor.fetchall()]
+    if on_citus():  # It must know the organisation to find the shard.
+        due = [each for each in organisation_ids if ask(connection, _IS_UNSEALED, each, each) == [(True,)]]
+    else:
+        due = [each for (each,) in ask(connection, _UNSEALED, list(organisation_ids))]
     through = settled_through() if due else 0
     while due:
         due = [each for each in due if _has_more_after_a_turn(each, through)]

@@ -41,6 +41,7 @@ Usage: memsteward COMMAND [OPTIONS]
   verify-receipt FILE --key KEY     check the signature on an erasure receipt
   openapi [FILE]                    print the OpenAPI document, or update a file of it
   migrate                           update the database's schema; `up` does this too
+  distribute [--shards N]           spread the database over a Citus cluster, by owner
 
 `memsteward help COMMAND` explains one command. `memsteward help --commands` lists them all,
 Django's included. State is kept in MEMSTEWARD_HOME, now {home}.\

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Max, OuterRef, QuerySet, Subquery
+from django.db.models import Case, CharField, Max, OuterRef, QuerySet, Subquery, When
 from django.db.models.expressions import Value
 from django.db.models.functions import Coalesce, NullIf
 
@@ -144,12 +144,15 @@ def history(staff: Staff) -> QuerySet[PolicyVersion]:
         .filter(target=Coalesce(OuterRef("group_id"), nobody), version__lt=OuterRef("version"))
     )
     users = User.objects.filter(id=OuterRef("actor_id"))
+    # Read beforehand, because on Citus a subquery can't follow a row to its principal's shard.
+    nameless = User.objects.filter(id__in=set(_versions(staff).values_list("actor_id", flat=True)), name="")
+    user_ids = nameless.values_list("id", "principal__external_id")
     return _versions(staff).annotate(
         replaced=Subquery(earlier.order_by("-version").values("rules")[:1]),
         group_name=Subquery(Group.objects.filter(id=OuterRef("group_id")).values("name")),
         actor_name=Coalesce(
             NullIf(Subquery(users.values("name")), Value("")),
-            Subquery(users.values("principal__external_id")),
+            Case(*(When(actor_id=key, then=Value(name)) for key, name in user_ids), output_field=CharField()),
             Subquery(Credential.objects.filter(id=OuterRef("actor_id")).values("name")),
         ),
     )

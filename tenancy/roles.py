@@ -4,6 +4,8 @@ from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 
+from tenancy.citus import require_forwarded_scope
+
 ADMIN_ALIAS = "admin"
 # Each does, with the admin role's rights, one narrow thing that the serving role may not.
 SERVING_FUNCTIONS = ("trim_audit_log(uuid, bigint)",)
@@ -24,6 +26,7 @@ def require_restricted_role() -> None:
             "Give that URL as DATABASE_ADMIN_URL, make a plain role "
             "(CREATE ROLE memsteward LOGIN PASSWORD '...'), and put that one in DATABASE_URL."
         )
+    require_forwarded_scope()
 
 
 def require_admin_role() -> None:

@@ -8,12 +8,12 @@ from uuid import UUID
 
 from django.db import connection, transaction
 
+from tenancy.citus import on_citus
+
 OWNER_SETTING = "memsteward.owner"
 # A plan that was made while a table was small must still be right when it is large.
-_ONE_PLAN = (
-    "; SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL jit = off"
-    "; SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off"
-)
+_BY_INDEX = "; SET LOCAL jit = off; SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off"
+_ONE_PLAN = f"; SET LOCAL plan_cache_mode = force_generic_plan{_BY_INDEX}"
 
 _owner: ContextVar[UUID | None] = ContextVar("owner", default=None)
 _memo: ContextVar[dict[Any, Any] | None] = ContextVar("memo", default=None)
@@ -60,11 +60,13 @@ def owner_scope(owner_id: UUID, *, prepared: bool = False) -> Iterator[None]:
             yield
         return
 
+    # Citus needs a statement's values to find its shard, so it can't keep one plan.
+    planning = "" if not prepared else _BY_INDEX if on_citus() else _ONE_PLAN
     # A local setting outlives a savepoint, so the scope must be the outermost transaction.
     with memoising(), transaction.atomic(durable=True):
         with connection.cursor() as cursor:
             # SET takes no parameters, and Citus doesn't forward set_config(). Hex digits need no quoting.
-            cursor.execute(f"SET LOCAL {OWNER_SETTING} = '{owner_id.hex}'{_ONE_PLAN if prepared else ''}")
+            cursor.execute(f"SET LOCAL {OWNER_SETTING} = '{owner_id.hex}'{planning}")
         token = _owner.set(owner_id)
         try:
             yield

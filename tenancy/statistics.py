@@ -6,6 +6,7 @@
 from django.apps import apps
 from django.db import connections
 
+from tenancy.citus import alter_columns, ask
 from tenancy.roles import ADMIN_ALIAS
 
 # These hold only ids and codes, and are large enough for the planner to need their statistics.
@@ -22,7 +23,6 @@ def stop_sampling_text() -> None:
     tables = [
         model._meta.db_table for model in apps.get_models() if model._meta.app_label not in _TEXTLESS_APPS
     ]
-    with connections[ADMIN_ALIAS].cursor() as cursor:
-        cursor.execute(_SAMPLED, [tables, _LONGEST_CODE])
-        for table, column in cursor.fetchall():
-            cursor.execute(f"ALTER TABLE {table} ALTER COLUMN {column} SET STATISTICS 0")
+    admin = connections[ADMIN_ALIAS]
+    for table, column in ask(admin, _SAMPLED, tables, _LONGEST_CODE):
+        alter_columns(admin, table, [f"{column} SET STATISTICS 0"])

@@ -3,7 +3,7 @@
 import json
 import uuid
 
-from django.db import connections
+from django.db import connections, transaction
 from django.test import Client
 from django.utils import timezone
 
@@ -27,8 +27,10 @@ def empty_stores():
     deletes = "".join(
         f'DELETE FROM "{name}";' for name in set(admin.introspection.table_names()) - KEPT_TABLES
     )
-    with admin.cursor() as cursor:
-        cursor.execute(f"BEGIN; SET LOCAL session_replication_role = replica; {deletes} COMMIT")
+    with transaction.atomic(using="admin"), admin.cursor() as cursor:
+        # By itself, because Citus sends workers the whole string that holds a SET.
+        cursor.execute("SET LOCAL session_replication_role = replica")
+        cursor.execute(deletes)
     redis.client().flushdb()
 
 

@@ -1,5 +1,6 @@
 """Tests run as the restricted role and really commit: a wrapping transaction would hide a missing scope."""
 
+import io
 import socket
 import threading
 
@@ -9,6 +10,7 @@ from django.core.management import call_command
 from django.db import connections
 
 from memsteward.embedded.processes import wait_until
+from tenancy.citus import on_citus
 from tests.cast import Company, empty_stores
 from tests.openapi.watch import ADVICE, watching
 
@@ -17,6 +19,8 @@ from tests.openapi.watch import ADVICE, watching
 def migrated(django_db_blocker):
     with django_db_blocker.unblock():
         call_command("migrate", verbosity=0)
+        if on_citus():
+            call_command("distribute", shards=4, stdout=io.StringIO())
         yield
         connections.close_all()
         connections["default"].close_pool()

@@ -88,7 +88,7 @@ class OneIncident(IncidentView):
 
 class IncidentPeople(IncidentView):
     def get(self, request: Request, id: str) -> Response:
-        return self.listing(manage.notices_of(self.incident(id)), told_shape)
+        return self.listing(self.incident(id).notices.all(), told_shape)
 
 
 class IncidentConversations(IncidentView):

@@ -4,14 +4,14 @@ import time
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from accounts.callers import Staff
-from accounts.models import Principal, Role
+from accounts.models import Role
 from memory.incidents.events import IncidentEvent
 from memory.incidents.progress import advance, book_shift, record_step
-from memory.models import Incident, Notice
+from memory.models import Incident
 from memory.models.incidents import Verdict
 from tenancy.errors import Refused, Stale
 from tenancy.lookups import first_or_not_found
@@ -40,12 +40,6 @@ def incidents_of(staff: Staff) -> QuerySet[Incident]:
 
 def access_incident(staff: Staff, incident_id: UUID) -> Incident:
     return first_or_not_found(incidents_of(staff).filter(id=incident_id))
-
-
-def notices_of(incident: Incident) -> QuerySet[Notice]:
-    """Each with its owner's `user_id`."""
-    names = Principal.objects.filter(id=OuterRef("principal_id")).values("external_id")
-    return incident.notices.annotate(user_id=Subquery(names))
 
 
 def open_incident(staff: Staff, draft: Incident, *, name: str) -> Incident:

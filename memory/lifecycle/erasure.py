@@ -210,11 +210,17 @@ def _finish(erasure: Erasure) -> None:
     if keeps_copies_from(erasure):
         erasure.status, erasure.finished_at = Erasure.Status.RETAINED, timezone.now()
         erasure.retention_at = erasure.finished_at
-        erasure.save()
+        _save(erasure)
         actor = Actor.system(erasure.organisation_id)
         audit.record(MemoryEvent.ERASURE_RETAINED, actor=actor, principal=owner_id, subject=erasure.id)
     else:
         complete(erasure)
+
+
+def _save(erasure: Erasure) -> None:
+    """`save()` would set the principal without naming them, which Citus refuses."""
+    values = {field.attname: getattr(erasure, field.attname) for field in Erasure._meta.concrete_fields}
+    Erasure.objects.filter(principal_id=values.pop("principal_id"), id=values.pop("id")).update(**values)
 
 
 def complete(erasure: Erasure) -> None:
@@ -222,7 +228,7 @@ def complete(erasure: Erasure) -> None:
     erasure.status = Erasure.Status.DONE
     # A backup made while the erasure ran still has rows.
     erasure.finished_at, erasure.backups_until = timezone.now(), _last_backup_expires()
-    erasure.save()
+    _save(erasure)
     audit.record(
         MemoryEvent.ERASED,
         actor=Actor.system(erasure.organisation_id),

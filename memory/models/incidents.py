@@ -3,6 +3,7 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
+from accounts.models import Principal
 from tenancy.ids import public_id
 from tenancy.models import OwnedModel
 
@@ -89,6 +90,11 @@ class Notice(models.Model):
     @property
     def public_id(self) -> str:
         return public_id(self.PREFIX, self.id)
+
+    @property
+    def user_id(self) -> str | None:
+        """A query of its own: on Citus a subquery can't follow a notice to its principal's shard."""
+        return Principal.objects.filter(id=self.principal_id).values_list("external_id", flat=True).first()
 
 
 class Quarantine(OwnedModel):

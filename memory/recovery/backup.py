@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import psycopg
 from django.core.management import CommandError
-from django.db import transaction
+from django.db import DatabaseError
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from psycopg import sql
@@ -17,6 +17,7 @@ from psycopg import sql
 from ledger.writer import own_ledger
 from memory.recovery.archive import Manifest, Table, key_check, write_manifest, write_table
 from memory.recovery.schema import admin_connection, raw_cursor, tables_after
+from tenancy.citus import one_snapshot
 
 # A session's id is as good as a password, and a restore ends all sessions anyway.
 LEFT_OUT = {"django_session"}
@@ -45,15 +46,14 @@ def back_up(path: Path) -> Manifest:
             draft.replace(path)
     except OSError as error:
         raise CommandError(f"Can't write {path}: {error.strerror}.") from None
-    except psycopg.Error as error:
+    except (psycopg.Error, DatabaseError) as error:
         raise CommandError(f"The backup failed: {type(error).__name__} from the database.") from None
     return manifest
 
 
 def _dump(archive: ZipFile, installation: UUID) -> Manifest:
     admin, began = admin_connection(), timezone.now()
-    with transaction.atomic(using=admin.alias), raw_cursor(admin) as cursor:
-        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    with one_snapshot(admin), raw_cursor(admin) as cursor:
         loader = MigrationLoader(admin)
         migrations = sorted(loader.applied_migrations)
         if not set(migrations) <= set(loader.graph.nodes) | _squashed(loader):

@@ -2,7 +2,7 @@ import re
 import uuid
 
 import pytest
-from django.db import IntegrityError, ProgrammingError, connection, connections
+from django.db import DatabaseError, IntegrityError, ProgrammingError, connection, connections
 
 from memory.api.urls import urlpatterns
 from memory.models import Conflict, Evidence, Memory
@@ -64,8 +64,11 @@ def test_every_statement_on_an_owner_table_names_the_owner(owner):
 def test_a_row_cannot_be_written_for_or_point_at_someone_else(owner, colleague):
     owner.remember("I like jazz")
     theirs = uuid.UUID(colleague.remember("I like funk")["id"][4:])
-    with pytest.raises(ProgrammingError, match="row-level security"), owner.scope():
+    # Citus refuses before row-level security can.
+    with pytest.raises(DatabaseError, match=r"row-level security|partition value"), owner.scope():
         Evidence.objects.update(owner_id=colleague.id)
+    with pytest.raises(ProgrammingError, match="row-level security"), owner.scope():
+        Conflict.objects.create(owner_id=colleague.id, kind=Conflict.Kind.FORGET, members=[])
     with pytest.raises(IntegrityError, match="foreign key"), owner.scope():
         Evidence.objects.update(memory=theirs)
 

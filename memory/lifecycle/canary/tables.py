@@ -1,5 +1,6 @@
 """Sweeping PostgreSQL. Tables and columns come from its catalogue, so none depends on being registered."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -9,6 +10,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from memory.lifecycle.canary.needles import Hit, Needles
 from memory.recall.words import terms_of
+from tenancy.citus import citus_tables, on_nodes
 
 BATCH = 500
 STATISTICS = "pg_stats"
@@ -37,6 +39,8 @@ _CATALOGUE = (
     (STATISTICS, "SELECT statistics_name, convert_to(s::text, 'UTF8') FROM pg_stats_ext s"),
     ("pg_largeobject", "SELECT oid::text, lo_get(oid) FROM pg_largeobject_metadata"),
 )
+_SHARD_STATISTICS = """SELECT coalesce(jsonb_agg(ARRAY[tablename || '.' || attname, s::text]), '[]')
+    FROM pg_stats s WHERE schemaname NOT IN ('pg_catalog', 'information_schema')"""
 
 Columns = dict[str, str]
 
@@ -93,9 +97,13 @@ def _batches(database: BaseDatabaseWrapper, query: str) -> Iterator[list[Any]]:
 
 
 def sweep_catalogue(database: BaseDatabaseWrapper, needles: Needles) -> Iterator[Hit]:
-    """The planner's samples of column values, and large objects."""
+    """The planner's samples of column values, on every node of a cluster too, and large objects."""
     for store, query in _CATALOGUE:
         for rows in _batches(database, query):
             for place, data in rows:
                 if words := needles.found_in(bytes(data)):
                     yield Hit(store, place, words)
+    for answer in on_nodes(database, _SHARD_STATISTICS) if citus_tables(database) else []:
+        for place, text in json.loads(answer):
+            if words := needles.found_in(text.encode()):
+                yield Hit(STATISTICS, place, words)

@@ -14,6 +14,7 @@ from memory.management.commands import replay_ledger
 from memory.recovery import restore
 from memory.recovery.archive import Manifest, key_check, open_checked
 from memory.recovery.replay import RecoveryEvent, log_everywhere, replay, require_ledger
+from tenancy.citus import on_citus
 
 
 class Command(replay_ledger.Command):
@@ -38,6 +39,8 @@ class Command(replay_ledger.Command):
         log_everywhere(RecoveryEvent.RESTORED, made_at=int(manifest.created_at.timestamp()))
         replay(self.stdout.write, without_ledger=options["without_ledger"])
         self._warn(manifest)
+        if on_citus():
+            self.stdout.write("Every table is now on the coordinator. Run `memsteward distribute` next.")
 
     def _require_ledger(self, ledger: Ledger, known: set[str]) -> None:
         filed = set(ledger.batches())

@@ -116,7 +116,7 @@ class OneIncident(IncidentPage):
             key=Credential.objects.filter(id__in=[incident.key_id]).first(),
             person=Principal.objects.filter(id__in=[incident.person_id]).first(),
             import_id=incident.import_id and public_id(Import.PREFIX, incident.import_id),
-            **self.paged(manage.notices_of(incident)),
+            **self.paged(incident.notices.all()),
         )
 
     def post(self, request: HttpRequest, id: str) -> HttpResponse:

@@ -9,6 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import Max
+
 from audit import leaves
 from audit.models import Checkpoint, Event
 from audit.sealing import Unsealable, seal
@@ -70,6 +72,7 @@ def verify(
     progress: Callable[[int], object] = lambda percent: None,
 ) -> Report:
     """Seals first. Given `keys`, it trusts no other. It stops at MAX_FINDINGS."""
+    sealed = Checkpoint.objects.filter(organisation_id=organisation_id).aggregate(last=Max("through"))["last"]
     with suppress(Unsealable):  # The walk says why.
         seal(organisation_id)
     trust = Trust(organisation_id, keys or [public_key()], pinned=bool(keys))
@@ -96,6 +99,10 @@ def verify(
         for key in trust.keys
         if key not in report.keys
     ]
+    if fresh := walk.events.filter(id__gt=sealed or 0, id__lte=walk.reached).count():
+        report.notes.append(
+            f"The newest {fresh:,} event(s) were sealed only now, so an earlier change to them doesn't show."
+        )
     return report
 
 

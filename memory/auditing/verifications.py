@@ -14,7 +14,7 @@ from accounts.models import Role
 from audit import log as audit
 from audit.events import AuditEvent
 from audit.models import Verification
-from audit.sealing import seal
+from audit.sealing import seal, seal_due
 from audit.statements import Statement, is_statement
 from audit.verification import Report, verify
 from memory.jobs.queue import JobKind, enqueue, extend_lease
@@ -96,6 +96,7 @@ def run_verification(job: Job) -> None:
     with transaction.atomic():
         if row.update(status=Verification.Status.DONE, percent=100, report=sign(document)):
             log_result(report, Actor.system(job.organisation_id), asked.id)
+    seal_due([job.organisation_id])
 
 
 def fail_verification(job: Job) -> None:

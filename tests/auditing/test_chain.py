@@ -214,6 +214,16 @@ def test_the_command_names_the_first_bad_event_and_reads_an_exported_checkpoint(
     assert failure.value.returncode == 1
 
 
+def test_the_command_says_what_it_took_on_trust_and_leaves_nothing_unsealed(company, ids):
+    write(company, 3)
+    assert "newest 3 event(s) were sealed only now" in command("audit_verify")
+    assert "only now" not in command("audit_verify")
+    last = event_ids(company)[-1]
+    tamper("DELETE FROM audit_event WHERE id = %s", last)
+    with pytest.raises(CommandError, match=f"Event {last} was removed"):
+        command("audit_verify")
+
+
 def test_verification_passes_after_an_erasure(company, owner):
     owner.remember("I live in Lisbon")
     seal(company.organisation.id)

@@ -7,6 +7,7 @@ from django.core.management import CommandError
 
 from accounts.management.base import OperatorCommand, find_organisation
 from accounts.models import Organisation
+from audit.sealing import seal_due
 from audit.statements import Statement, is_statement
 from audit.verification import MAX_FINDINGS, Report, verify
 from memory.auditing.verifications import log_result
@@ -58,6 +59,8 @@ class Command(OperatorCommand):
             log_result(report, Actor.operator(organisation.id))
             self._print(organisation, report)
             faults += [f"{organisation.slug}: {finding.detail}" for finding in report.findings[:1]]
+        # Or the log would end with these results, unsealed, just when it is said to be intact.
+        seal_due([each.id for each in organisations.values()])
         if faults:
             raise CommandError(f"The audit log failed verification. {faults[0]}")
         self.stdout.write("The audit log is intact.")

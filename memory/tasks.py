@@ -1,11 +1,10 @@
-"""Celery tasks. They take ids and return nothing, so no text reaches Redis or a log."""
+"""Celery tasks. They take no data and return nothing, so no text reaches Redis or a log."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from uuid import UUID
 
-from celery import shared_task
+from celery import current_app, shared_task
 from django.conf import settings
 from django.db import close_old_connections
 
@@ -13,9 +12,10 @@ from accounts.models import Organisation
 from accounts.upkeep import remove_lapsed_rows
 from audit.sealing import seal_due
 from ledger.writer import write_left_behind
-from memory.jobs import queue, runner, slot
+from memory.jobs import queue, rota
 from memory.lifecycle.case_files import remove_lapsed_case_exports
 from memory.lifecycle.retention.enforce import enqueue_due_retention
+from memory.lifecycle.standbys import confirm_erasures
 from memory.lifecycle.tidy import enqueue_due_tidying
 from memory.overview.counting import roll_up
 from memory.webhooks import outbox, sender
@@ -31,16 +31,10 @@ def _pooled_connection() -> Iterator[None]:
         close_old_connections()
 
 
-@shared_task(name="memory.run_job")
+@shared_task(name="memory.run_next")
 @_pooled_connection()
-def run_job(principal_id: str, job_id: str) -> None:
-    runner.run(UUID(principal_id), UUID(job_id))
-
-
-@shared_task(name="memory.run_next_import")
-@_pooled_connection()
-def run_next_import() -> None:
-    slot.run_next_import()
+def run_next(queue_name: str) -> None:
+    rota.run_next(queue_name, serving=current_app.amqp.queues.consume_from)
 
 
 @shared_task(name="memory.sweep")
@@ -49,6 +43,7 @@ def sweep() -> None:
     queue.sweep()
     if outbox.due().exists():
         outbox.wake()
+    confirm_erasures()
     write_left_behind()
 
 

@@ -47,9 +47,7 @@ def retry(staff: Staff, job_id: UUID | None = None) -> int:
     jobs, now = list(parked), timezone.now()
     if job_id is not None and not jobs:
         raise NotFound
-    parked.filter(id__in=[job.id for job in jobs]).update(
-        parked_at=None, attempts=0, run_after=now, sent_at=now
-    )
+    parked.filter(id__in=[job.id for job in jobs]).update(parked_at=None, attempts=0, run_after=now)
     for job in jobs:
         audit.record(
             JobEvent.RETRIED, actor=staff.actor, principal=job.principal_id, subject=job.id, kind=job.kind

@@ -1,5 +1,6 @@
-"""Handing work to workers. The job row commits with the change; the message to Redis only wakes someone."""
+"""Handing work to workers. The job row commits with the change; a message only says which queue has work."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from enum import StrEnum
 from functools import partial
@@ -7,13 +8,14 @@ from uuid import UUID
 
 from celery import current_app
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from memory.models import Job
 from tenancy import redis
 
-RESEND_AFTER = timedelta(seconds=10)
-SWEEP_BATCH = 500
+# Each message starts one process, which then keeps itself going.
+MOST_WOKEN_BY_A_SWEEP = 64
 
 
 class TryLater(Exception):
@@ -25,7 +27,7 @@ class TryLater(Exception):
 
 
 class Unfinished(Exception):
-    """A handler has done one shift of long work. The job goes to the back of its queue, and loses no try."""
+    """A handler has done one shift of long work. The job waits for its turn again, and loses no try."""
 
 
 class JobKind(StrEnum):
@@ -68,7 +70,7 @@ def enqueue(kind: JobKind, subject_id: UUID, *, organisation_id: UUID, principal
 
 
 def wake_on_commit(job: Job) -> None:
-    transaction.on_commit(partial(_wake, job), robust=True)
+    transaction.on_commit(partial(_wake, QUEUES[job.kind]), robust=True)
 
 
 def extend_lease(job: Job, seconds: int) -> bool:
@@ -77,22 +79,29 @@ def extend_lease(job: Job, seconds: int) -> bool:
     return bool(held.update(run_after=timezone.now() + timedelta(seconds=seconds)))
 
 
-def _wake(job: Job) -> None:
+def kinds_in(queue: str) -> list[str]:
+    return [kind for kind, name in QUEUES.items() if name == queue]
+
+
+def due(kinds: Iterable[str]) -> QuerySet[Job]:
+    return Job.objects.filter(kind__in=list(kinds), parked_at=None, run_after__lte=timezone.now())
+
+
+def _wake(queue: str) -> None:
     if not redis.breaker.resting:
         with redis.breaker.tolerating_outage():
-            current_app.send_task(
-                "memory.run_next_import" if job.kind == JobKind.IMPORT else "memory.run_job",
-                args=() if job.kind == JobKind.IMPORT else (job.principal_id.hex, job.id.hex),
-                queue=QUEUES[job.kind],
-                ignore_result=True,
-            )
+            current_app.send_task("memory.run_next", args=(queue,), queue=queue, ignore_result=True)
+
+
+def keep_awake(queue: str, kinds: Iterable[str], *, most: int = 1) -> None:
+    """If jobs are due and no message is waiting, send some. So Redis doesn't fill up while no worker runs."""
+    with redis.breaker.tolerating_outage():
+        if not redis.breaker.resting and not redis.client().llen(queue):
+            for _ in due(kinds).values_list("id")[:most]:
+                _wake(queue)
 
 
 def sweep() -> None:
-    """Send again what Redis lost, what a killed worker dropped, and what is due for another try."""
-    now = timezone.now()
-    overdue = Job.objects.filter(parked_at=None, run_after__lte=now, sent_at__lte=now - RESEND_AFTER)
-    jobs = list(overdue.order_by("run_after")[:SWEEP_BATCH])
-    Job.objects.filter(id__in=[job.id for job in jobs]).update(sent_at=now)
-    for job in jobs:
-        _wake(job)
+    """Wake workers for what Redis lost, what a killed worker dropped, and what is due for another try."""
+    for queue in set(QUEUES.values()):
+        keep_awake(queue, kinds_in(queue), most=MOST_WOKEN_BY_A_SWEEP)

@@ -82,7 +82,7 @@ def _claim_and_run(principal_id: UUID, job_id: UUID) -> None:
     try:
         HANDLERS[job.kind].run(job)
     except Unfinished:
-        row.update(run_after=timezone.now(), sent_at=timezone.now(), attempts=0)
+        row.update(run_after=timezone.now(), attempts=0)
         wake_on_commit(job)
     except TryLater as later:
         logger.warning("Job %s (%s) failed on attempt %d: %s", job.id, job.kind, job.attempts, later.code)

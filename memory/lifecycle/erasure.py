@@ -24,6 +24,7 @@ from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.case_files import drop_case_exports, withdraw_case_exports
 from memory.lifecycle.files import remove_files_of
 from memory.lifecycle.retention.preserve import keeps_copies_from, preserve, preserve_held
+from memory.lifecycle.standbys import await_standbys
 from memory.lifecycle.stores import FILES_NAME, IDENTITY, SESSIONS, STORES, Store
 from memory.models import Erasure, Job, Memory, Proposal
 from memory.webhooks.outbox import announce_erasure, user_id_of
@@ -210,6 +211,7 @@ def _finish(erasure: Erasure) -> None:
     if keeps_copies_from(erasure):
         erasure.status, erasure.finished_at = Erasure.Status.RETAINED, timezone.now()
         erasure.retention_at = erasure.finished_at
+        await_standbys(erasure)
         _save(erasure)
         actor = Actor.system(erasure.organisation_id)
         audit.record(MemoryEvent.ERASURE_RETAINED, actor=actor, principal=owner_id, subject=erasure.id)
@@ -228,6 +230,7 @@ def complete(erasure: Erasure) -> None:
     erasure.status = Erasure.Status.DONE
     # A backup made while the erasure ran still has rows.
     erasure.finished_at, erasure.backups_until = timezone.now(), _last_backup_expires()
+    await_standbys(erasure)
     _save(erasure)
     audit.record(
         MemoryEvent.ERASED,

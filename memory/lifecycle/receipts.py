@@ -26,6 +26,9 @@ PRESERVED = (
     "Copies that the organisation must keep for now. Reading them takes a special grant, and is logged. "
     "They go by themselves."
 )
+ON_A_STANDBY = (
+    "Copies on a standby database that has not yet confirmed the erasure. They go when it catches up."
+)
 OUT_OF_REACH = (
     "Files that were already downloaded.",
     "A persona's own notes, unless it is that persona that was erased.",
@@ -49,6 +52,7 @@ def receipt_of(erasure: Erasure) -> dict[str, Any]:
             "finished_at": _time(erasure.finished_at),
             "counts": dict.fromkeys(LABELS, 0) | erasure.counts,
             "backups_until": _time(erasure.backups_until),
+            "lagging_standbys": erasure.lagging_standbys,
             "webhooks": [
                 {
                     "webhook": delivery.webhook.public_id,
@@ -58,7 +62,11 @@ def receipt_of(erasure: Erasure) -> dict[str, Any]:
                 }
                 for delivery in deliveries.select_related("webhook").order_by("created_at", "id")
             ],
-            "remains": [*([PRESERVED] if erasure.status == Erasure.Status.RETAINED else []), *REMAINS],
+            "remains": [
+                *([PRESERVED] if erasure.status == Erasure.Status.RETAINED else []),
+                *([ON_A_STANDBY] if erasure.lagging_standbys else []),
+                *REMAINS,
+            ],
             "out_of_reach": list(OUT_OF_REACH),
         }
     )

@@ -43,6 +43,9 @@ class Erasure(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
     backups_until = models.DateTimeField()
+    # The standbys that have yet to replay its end, and a place in the write-ahead log that lies past that.
+    lagging_standbys = models.PositiveIntegerField(default=0, db_default=0)
+    wal_position = models.BigIntegerField(null=True)
     # While it is retained, these stand in for the principal's, whose row is gone.
     retention_at = models.DateTimeField(null=True)
     retention_version = models.PositiveIntegerField(default=0, db_default=0)
@@ -52,6 +55,9 @@ class Erasure(models.Model):
             models.Index(fields=["principal_id", "created_at"], name="erasure_by_principal"),
             models.Index(fields=["organisation_id", "created_at", "id"], name="erasure_by_age"),
             models.Index(fields=["organisation_id", "status"], name="erasure_by_status"),
+            models.Index(
+                fields=["created_at"], name="erasure_on_its_way", condition=models.Q(lagging_standbys__gt=0)
+            ),
         )
 
     @property

@@ -15,7 +15,6 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     # Moved on while a worker holds the job, and after a failure.
     run_after = models.DateTimeField(default=timezone.now)
-    sent_at = models.DateTimeField(default=timezone.now)
     attempts = models.PositiveIntegerField(default=0)
     # The class of the last exception, never its message.
     last_error = models.CharField(max_length=100, default="")
@@ -25,4 +24,10 @@ class Job(models.Model):
         constraints = (
             models.UniqueConstraint(fields=["principal_id", "kind", "subject_id"], name="one_job_a_subject"),
         )
-        indexes = (models.Index(fields=["run_after"], name="job_due", condition=models.Q(parked_at=None)),)
+        indexes = (
+            models.Index(
+                fields=["kind", "organisation_id", "run_after"],
+                name="job_by_lane",
+                condition=models.Q(parked_at=None),
+            ),
+        )

@@ -23,7 +23,7 @@ from ledger.files import Ledger
 from ledger.models import Entry, Installation
 from ledger.spares import destroy_erased_spares
 from memory.jobs import runner
-from memory.jobs.queue import QUEUES, JobKind
+from memory.jobs.queue import JobKind, kinds_in
 from memory.lifecycle.case_files import remove_unknown_case_files
 from memory.lifecycle.files import EXPORTS, UPLOADS, files_under, remove_stale_exports
 from memory.models import Job
@@ -140,7 +140,7 @@ def _apply(entries: list[Entry]) -> list[str]:
 
 def _finish_deletions() -> None:
     """No worker is running. A queued turn may hold deleted words too, until it has been read and refused."""
-    deleting = [kind for kind, queue in QUEUES.items() if queue == "deletions"]
+    deleting = kinds_in("deletions")
     owed = Job.objects.filter(
         Q(kind__in=deleting) | Q(kind=JobKind.EXTRACT, principal_id__in=Entry.objects.values("principal_id")),
         parked_at=None,

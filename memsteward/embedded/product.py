@@ -50,7 +50,8 @@ def worker_command(queues: Sequence[str]) -> list[str]:
     # One more, since imports may take one.
     processes = int(_count("MEMSTEWARD_WORKER_CONCURRENCY", 2)) + 1
     return _celery(
-        *("worker", "--pool", "prefork", "--concurrency", str(processes), "--queues", ",".join(queues)),
+        *("worker", "--pool", "prefork", "--concurrency", str(processes)),
+        *("--queues", ",".join([*queues, "clock"])),
         *("--without-gossip", "--without-mingle", "--without-heartbeat"),
     )
 

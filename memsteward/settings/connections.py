@@ -11,6 +11,7 @@ from psycopg.conninfo import conninfo_to_dict
 from memsteward.settings.environment import number, switch
 
 WEB_THREADS = number("WEB_THREADS", 8)
+WORKER_CONCURRENCY = number("WORKER_CONCURRENCY", 2)
 
 
 def _database(variable: str, **options: Any) -> dict[str, Any]:
@@ -67,7 +68,8 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 # A message only wakes a worker for a job row. If one is lost, the sweep sends another.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_DEFAULT_QUEUE = "upkeep"
+# For beat's messages. Every worker serves it, so the sweep and the sealing wait behind no backlog.
+CELERY_TASK_DEFAULT_QUEUE = "clock"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60

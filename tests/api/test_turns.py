@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 import pytest
 from django.utils import timezone
 
@@ -97,14 +95,12 @@ def test_a_conversation_can_only_infer_so_much_in_an_hour(owner, settings):
     assert owner.say("I play the oboe", conversation_id="another")["accepted"]
 
 
-def test_the_sweep_resends_what_redis_lost(owner):
+def test_the_sweep_resends_what_redis_lost_and_only_once(owner):
     owner.send("I live in Lisbon")
     assert redis.client().delete("turns") == 1
-    queue.sweep()
-    assert redis.client().llen("turns") == 0
-    Job.objects.update(sent_at=timezone.now() - timedelta(minutes=1))
-    queue.sweep()
-    assert redis.client().llen("turns") == 1
+    for _ in range(2):
+        queue.sweep()
+        assert redis.client().llen("turns") == 1
 
 
 def test_a_turn_that_always_fails_is_parked_and_logs_no_text(owner, monkeypatch, caplog):

@@ -66,6 +66,7 @@ _RECEIPT = record(
     finished_at=or_null(moment()),
     counts=map_of(whole(0), {"memories": 12, "turns": 30}, "The rows removed from each store."),
     backups_until=moment("When the last backup that holds the person expires."),
+    lagging_standbys=whole(0, "Standby databases that have yet to confirm the finished erasure."),
     webhooks=list_of(
         record(
             webhook=id_of("whk"),

@@ -1,6 +1,7 @@
 """Find the embedding model's files, and download them the first time."""
 
 import os
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,8 +61,16 @@ def _from_hub(name: str) -> Path:
         ) from error
 
 
+def copy_model(folder: Path) -> None:
+    """For MEMSTEWARD_MODEL_DIR on a machine with no network."""
+    files = model_files()
+    for source, name in ((files.onnx, ONNX), (files.tokenizer, TOKENIZER)):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / name)
+
+
 if __name__ == "__main__":
     try:
-        model_files()
-    except ModelUnavailable as unavailable:
+        copy_model(Path(sys.argv[1])) if sys.argv[1:] else model_files()
+    except (ModelUnavailable, OSError) as unavailable:
         sys.exit(str(unavailable))

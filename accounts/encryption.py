@@ -2,12 +2,13 @@
 
 from base64 import urlsafe_b64encode
 
-from cryptography.fernet import Fernet, InvalidToken
-from django.utils.crypto import salted_hmac
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
+
+from tenancy.secret_keys import digests
 
 
-def _cipher(purpose: str) -> Fernet:
-    return Fernet(urlsafe_b64encode(salted_hmac("encryption", purpose, algorithm="sha256").digest()))
+def _cipher(purpose: str) -> MultiFernet:
+    return MultiFernet([Fernet(urlsafe_b64encode(key)) for key in digests("encryption", purpose)])
 
 
 def encrypt(text: str, purpose: str) -> str:
@@ -15,7 +16,7 @@ def encrypt(text: str, purpose: str) -> str:
 
 
 def decrypt(encrypted: str, purpose: str) -> str | None:
-    """None if the server's secret key has changed since."""
+    """None if the server no longer has the secret key that it was encrypted under."""
     try:
         return _cipher(purpose).decrypt(encrypted).decode()
     except InvalidToken:

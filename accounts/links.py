@@ -7,7 +7,6 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from accounts.callers import Caller, Right
 from accounts.credentials import digest_of
@@ -17,13 +16,15 @@ from accounts.principals import changing, require_active
 from audit import log as audit
 from tenancy.actor import Actor, ActorKind
 from tenancy.errors import NotFound
+from tenancy.secret_keys import digests
 
 USER_LINK_LIFETIME = timedelta(hours=24)
 
 
 def _token_of(link_id: UUID) -> str:
     """Derived, so that a repeated request gets the same link although only its digest is stored."""
-    return salted_hmac("sign-in-link", link_id.bytes, algorithm="sha256").hexdigest()
+    token, *older = (digest.hex() for digest in digests("sign-in-link", link_id.bytes))
+    return next((each for each in older if SignInLink.objects.filter(digest=digest_of(each)).exists()), token)
 
 
 def url_of(link_id: UUID, site_url: str) -> str:

@@ -36,6 +36,8 @@ Usage: memsteward COMMAND [OPTIONS]
   backup FILE                       write the database to one file
   restore FILE                      replace the database with a backup, and replay the ledger
   replay-ledger                     the same replay, after restoring by your own means
+  rotate-secret-key                 give this home a new secret key, and keep the old one
+  rekey                             bring what is stored under old secret keys under the new
   canary WORD                       search every store for a word
   audit-verify                      check that the audit log has not been altered
   verify-receipt FILE --key KEY     check the signature on an erasure receipt

@@ -6,20 +6,25 @@ from typing import Any
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from django.utils.crypto import salted_hmac
+
+from tenancy.secret_keys import digests
 
 ALGORITHM = "Ed25519"
 MAX_DOCUMENT_BYTES = 1_000_000
 
 
-def _private_key() -> Ed25519PrivateKey:
-    """Derived from the secret key, so that neither the database nor a backup of it can sign."""
-    return Ed25519PrivateKey.from_private_bytes(salted_hmac("receipt-key", "", algorithm="sha256").digest())
+def _private_keys() -> list[Ed25519PrivateKey]:
+    """Derived from the secret keys, so that neither the database nor a backup of it can sign."""
+    return [Ed25519PrivateKey.from_private_bytes(seed) for seed in digests("receipt-key", "")]
+
+
+def public_keys() -> list[str]:
+    """That of the secret key in use, then the old ones'. In hex, which can't be taken for an option."""
+    return [key.public_key().public_bytes_raw().hex() for key in _private_keys()]
 
 
 def public_key() -> str:
-    """In hex, which can't start with a hyphen and be taken for an option."""
-    return _private_key().public_key().public_bytes_raw().hex()
+    return public_keys()[0]
 
 
 def signed_bytes(document: dict[str, Any]) -> bytes:
@@ -28,7 +33,7 @@ def signed_bytes(document: dict[str, Any]) -> bytes:
 
 
 def sign(document: dict[str, Any]) -> dict[str, Any]:
-    value = base64.b64encode(_private_key().sign(signed_bytes(document))).decode()
+    value = base64.b64encode(_private_keys()[0].sign(signed_bytes(document))).decode()
     return {**document, "signature": {"algorithm": ALGORITHM, "key": public_key(), "value": value}}
 
 

@@ -24,6 +24,7 @@ from tenancy.actor import Actor
 
 logger = logging.getLogger(__name__)
 
+SECOND_STEP_PURPOSE = "second step"
 # allauth's other messages are dropped: some name the user, and a flash message is kept in a cookie.
 _MESSAGES = {
     "account/messages/password_changed.txt": "Your password is changed. Your other sessions have ended.",
@@ -115,10 +116,10 @@ class SecondStepAdapter(DefaultMFAAdapter):
     }
 
     def encrypt(self, text: str) -> str:
-        return encrypt(text, "second step")
+        return encrypt(text, SECOND_STEP_PURPOSE)
 
     def decrypt(self, encrypted_text: str) -> str:
-        secret = decrypt(encrypted_text, "second step")
+        secret = decrypt(encrypted_text, SECOND_STEP_PURPOSE)
         if secret is None:
             logger.error("A second step was set up under another secret key. Use `sign-in-link --reset`.")
             # Valid base32 that no app has, so that every code is refused.

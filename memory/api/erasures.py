@@ -2,7 +2,6 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-from django.utils.crypto import salted_hmac
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -19,7 +18,8 @@ from memory.models import Erasure
 from memory.paging import page_of
 from tenancy.errors import NotFound, Unauthenticated
 from tenancy.ids import parse_id
-from tenancy.signatures import ALGORITHM, public_key
+from tenancy.secret_keys import digests
+from tenancy.signatures import ALGORITHM, public_keys
 
 
 class AdminErasureBody(Body):
@@ -31,7 +31,8 @@ def _id_for_retry(request: Request, *about: object) -> UUID | None:
     key = key_of(request)
     if key is None:
         return None
-    return UUID(bytes=salted_hmac("erasure-id", repr((*about, key)), algorithm="sha256").digest()[:16])
+    current, *older = (UUID(bytes=digest[:16]) for digest in digests("erasure-id", repr((*about, key))))
+    return Erasure.objects.filter(id__in=older).values_list("id", flat=True).first() or current
 
 
 class Erasures(PersonView):
@@ -92,4 +93,5 @@ class ReceiptKey(JSONView):
     """Public, for whoever has to check a receipt."""
 
     def get(self, request: Request) -> Response:
-        return Response({"algorithm": ALGORITHM, "key": public_key()})
+        key, *earlier = public_keys()
+        return Response({"algorithm": ALGORITHM, "key": key, "earlier_keys": earlier})

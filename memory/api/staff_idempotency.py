@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection
 import orjson
 from django.db import IntegrityError
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -19,11 +18,12 @@ from accounts.models.retries import LIFETIME, StaffReply
 from memory.api.idempotency import key_of
 from memory.api.parsing import JSONRenderer
 from tenancy.errors import Problem, Refused, Stale
+from tenancy.secret_keys import digests
 
 
-def _mark(*parts: object) -> str:
+def _marks(*parts: object) -> list[str]:
     data = orjson.dumps(parts, option=orjson.OPT_SORT_KEYS)
-    return salted_hmac("staff reply", data, algorithm="sha256").hexdigest()
+    return [digest.hex() for digest in digests("staff reply", data)]
 
 
 def once_for_staff(
@@ -35,9 +35,12 @@ def once_for_staff(
         return write()
     # The admin key's own secret is part of this, and the server doesn't keep that.
     sender = f"{request.headers['Authorization'].split()[-1]} {request.headers.get('X-User-Id', '')} {key}"
-    claim = StaffReply(
-        id=_mark(sender), request=_mark(sender, request.method, request.path, asked or request.data)
+    marks = zip(
+        _marks(sender), _marks(sender, request.method, request.path, asked or request.data), strict=True
     )
+    claim, *older = (StaffReply(id=mark, request=wanted) for mark, wanted in marks)
+    # The first try may have come before the secret key was rotated.
+    claim = next((each for each in older if StaffReply.objects.filter(id=each.id).exists()), claim)
     row = StaffReply.objects.filter(id=claim.id)
     row.filter(created_at__lte=timezone.now() - LIFETIME).delete()
     try:

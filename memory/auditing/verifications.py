@@ -22,7 +22,7 @@ from memory.models import Job
 from tenancy.actor import Actor
 from tenancy.errors import Invalid, Stale
 from tenancy.lookups import first_or_not_found
-from tenancy.signatures import is_signed_by, public_key, read_key, sign
+from tenancy.signatures import is_signed_by, public_keys, read_key, sign
 
 KEPT = 100
 MAX_KEYS = 10
@@ -114,8 +114,8 @@ def log_result(report: Report, actor: Actor, verification_id: UUID | None = None
 def report_of(verification: Verification) -> dict[str, Any] | None:
     """None unless this server signed it for this very verification."""
     report = verification.report
-    signed = is_signed_by(report, read_key(public_key())) and report.get("id") == verification.public_id
-    return report if signed else None
+    signed = any(is_signed_by(report, read_key(key)) for key in public_keys())
+    return report if signed and report.get("id") == verification.public_id else None
 
 
 def outcome_of(verification: Verification) -> str:

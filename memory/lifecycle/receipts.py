@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import constant_time_compare
 
 from accounts.credentials import digest_of
 from accounts.models import Principal
@@ -13,6 +13,7 @@ from memory.lifecycle.stores import LABELS
 from memory.models import Delivery, Erasure
 from tenancy.errors import NotFound
 from tenancy.ids import public_id
+from tenancy.secret_keys import digests
 from tenancy.signatures import sign
 
 FORMAT = "memsteward-receipt/1"
@@ -86,12 +87,16 @@ def _time(moment: datetime | None) -> str | None:
 
 def pass_for(erasure: Erasure) -> str:
     """Opens this receipt in a browser, now that its person has no way to sign in."""
-    return salted_hmac("receipt-pass", erasure.id.bytes, algorithm="sha256").hexdigest()[:32]
+    return _passes(erasure)[0]
+
+
+def _passes(erasure: Erasure) -> list[str]:
+    return [digest.hex()[:32] for digest in digests("receipt-pass", erasure.id.bytes)]
 
 
 def access_by_pass(erasure_id: UUID, given: str) -> Erasure:
     erasure = Erasure.objects.filter(id=erasure_id).first()
-    if erasure is None or not constant_time_compare(given, pass_for(erasure)):
+    if erasure is None or not any(constant_time_compare(given, each) for each in _passes(erasure)):
         raise NotFound
     return erasure
 

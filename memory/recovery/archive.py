@@ -15,7 +15,8 @@ from uuid import UUID
 from zipfile import BadZipFile, ZipFile
 
 from django.core.management import CommandError
-from django.utils.crypto import salted_hmac
+
+from tenancy.secret_keys import digests
 
 FORMAT, VERSION = "memsteward-backup", 1
 MANIFEST = "manifest.json"
@@ -43,8 +44,9 @@ class Manifest:
     sequences: dict[str, int]
 
 
-def key_check() -> str:
-    return salted_hmac("backup", "key check", algorithm="sha256").hexdigest()[:16]
+def key_checks() -> list[str]:
+    """Of the secret key in use, then of the old ones."""
+    return [digest.hex()[:16] for digest in digests("backup", "key check")]
 
 
 def write_table(archive: ZipFile, name: str, columns: list[str], lines: Iterable[Any]) -> Table:

@@ -15,7 +15,7 @@ from django.utils import timezone
 from psycopg import sql
 
 from ledger.writer import own_ledger
-from memory.recovery.archive import Manifest, Table, key_check, write_manifest, write_table
+from memory.recovery.archive import Manifest, Table, key_checks, write_manifest, write_table
 from memory.recovery.schema import admin_connection, raw_cursor, tables_after
 from tenancy.citus import one_snapshot
 
@@ -62,7 +62,7 @@ def _dump(archive: ZipFile, installation: UUID) -> Manifest:
         tables = [_dump_table(cursor, archive, name) for name in names]
         sequences = {name: value for name, value in cursor.execute(_SEQUENCES, [names]) if value is not None}
     current = [key for key in migrations if key in loader.graph.nodes]
-    manifest = Manifest(installation, began, key_check(), current, tables, sequences)
+    manifest = Manifest(installation, began, key_checks()[0], current, tables, sequences)
     write_manifest(archive, manifest)
     return manifest
 

@@ -60,6 +60,21 @@ class Home:
                 write_privately(path, secrets.token_hex(32))
         return path.read_text().strip()
 
+    def old_secret_keys(self) -> str:
+        """One a line."""
+        path = self.path / "secrets" / "old-secret-keys"
+        return path.read_text().strip() if path.exists() else ""
+
+    def rotate_secret_key(self, in_use: str) -> bool:
+        """False unless that is this home's key. It is kept before it is replaced, in case of a crash."""
+        path = self.path / "secrets" / "secret-key"
+        with locked(self.lock("secrets")):
+            if not path.exists() or path.read_text().strip() != in_use:
+                return False
+            write_privately(path.with_name("old-secret-keys"), f"{in_use}\n{self.old_secret_keys()}".strip())
+            write_privately(path, secrets.token_hex(32))
+        return True
+
     def last_up(self) -> dict[str, Any]:
         """What the running or most recent `up` recorded about itself."""
         return read_json(self.run / "up.json")

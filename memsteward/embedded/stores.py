@@ -54,6 +54,8 @@ class Stores:
             "MEMSTEWARD_HOME": str(self.home.path),
             "MEMSTEWARD_SECRET_KEY": self.given.get("MEMSTEWARD_SECRET_KEY")
             or self.home.secret("secret-key"),
+            "MEMSTEWARD_OLD_SECRET_KEYS": self.given.get("MEMSTEWARD_OLD_SECRET_KEYS")
+            or self.home.old_secret_keys(),
             "MEMSTEWARD_LOCAL_URL": self.home.last_up().get("url", f"http://127.0.0.1:{DEFAULT_PORT}"),
         }
 

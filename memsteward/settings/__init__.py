@@ -14,6 +14,7 @@ from memsteward.settings.signin import *  # noqa: F403
 from memsteward.settings.storage import *  # noqa: F403
 
 SECRET_KEY = environment.text("SECRET_KEY")
+SECRET_KEY_FALLBACKS = environment.lines("OLD_SECRET_KEYS")
 DEBUG = False
 
 # Private addresses that webhooks may reach.

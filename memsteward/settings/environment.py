@@ -29,6 +29,11 @@ def words(name: str) -> list[str]:
     return text(name).replace(",", " ").split()
 
 
+def lines(name: str) -> list[str]:
+    """For values that may hold a space or a comma."""
+    return [line.strip() for line in text(name).splitlines() if line.strip()]
+
+
 def networks(name: str) -> list[IPv4Network | IPv6Network]:
     try:
         return [ip_network(word) for word in words(name)]

@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import re
 import struct
 import time
 from urllib.parse import urlsplit
@@ -27,6 +28,13 @@ def totp(key, steps_ahead=0):
     digest = hmac.digest(base64.b32decode(key), counter, "sha1")
     (number,) = struct.unpack_from(">I", digest, digest[-1] & 15)
     return f"{(number & 0x7FFFFFFF) % 10**6:06}"
+
+
+def turn_on_second_step(visitor):
+    page = visitor.get("/account/two-step/on")
+    key = re.search(r'id="totp-key">(\w+)', page.text)[1]
+    codes = visitor.submit(page, "/account/two-step/on", code=totp(key)).context["unused_codes"]
+    return key, codes
 
 
 def accept(url, **typed):

@@ -1,5 +1,4 @@
 import io
-import re
 
 import pytest
 from django.core.management import call_command
@@ -9,17 +8,10 @@ from accounts import sessions
 from accounts.views import urls
 from audit.models import Event
 from tenancy import redis
-from tests.accounts.people import PASSWORD, path_of, totp, with_password
+from tests.accounts.people import PASSWORD, path_of, totp, turn_on_second_step, with_password
 from tests.cast import tables_holding
 from tests.console.pages import PARAMETER, routes
 from tests.console.visitors import Visitor, portal_link, signed_in, user_link
-
-
-def turn_on_second_step(visitor):
-    page = visitor.get("/account/two-step/on")
-    key = re.search(r'id="totp-key">(\w+)', page.text)[1]
-    codes = visitor.submit(page, "/account/two-step/on", code=totp(key)).context["unused_codes"]
-    return key, codes
 
 
 def test_a_wrong_password_and_an_unknown_address_get_the_same_answer(ada):

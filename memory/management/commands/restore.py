@@ -12,7 +12,7 @@ from ledger.files import Ledger
 from ledger.writer import write_left_behind
 from memory.management.commands import replay_ledger
 from memory.recovery import restore
-from memory.recovery.archive import Manifest, key_check, open_checked
+from memory.recovery.archive import Manifest, key_checks, open_checked
 from memory.recovery.replay import RecoveryEvent, log_everywhere, replay, require_ledger
 from tenancy.citus import on_citus
 
@@ -52,7 +52,9 @@ class Command(replay_ledger.Command):
                 f"Warning: this backup is older than the {settings.BACKUP_DAYS} days that erasure receipts "
                 "state. Delete such backups, or raise MEMSTEWARD_BACKUP_DAYS."
             )
-        if manifest.key_check != key_check():
+        if manifest.key_check in key_checks()[1:]:
+            self.stderr.write("This backup was made under an old secret key. Run `memsteward rekey` next.")
+        elif manifest.key_check not in key_checks():
             self.stderr.write(
                 "Warning: the secret key is not the one that the backup was made under. Memories, keys and "
                 "passwords don't depend on it; docs/backups.md says what does."

@@ -30,6 +30,7 @@ CATEGORIES = list_of(one_of(Category.values))
 DEACTIVATED = {"deactivated": "This person has been deactivated."}
 NOT_READY = {409: {"export_queued": "It has no file now. The code ends in its status."}}
 _KEY = record(algorithm=one_of([ALGORITHM]), key=text("5c" * 32, "The public key, in hex."))
+_EARLIER_KEYS = list_of(text(""), "Those of old secret keys that the server still has.", empty=True)
 SIGNATURE = record("Signature", **_KEY["properties"], value=text("c2lnbmF0dXJl", "In base64."))
 
 _SETTINGS = record(
@@ -182,7 +183,7 @@ DATA = Section(
             "GET /v1/receipt-key",
             "getReceiptKey",
             "Get the key that signs receipts",
-            {200: Answer("The public key.", _KEY)},
+            {200: Answer("The public key.", record(**_KEY["properties"], earlier_keys=_EARLIER_KEYS))},
         ),
     ],
 )

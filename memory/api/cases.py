@@ -11,7 +11,7 @@ from memory.api.replies import site_url
 from memory.api.requests import PageQuery
 from memory.api.shapes import Shape
 from memory.lifecycle.case_records import Record
-from memory.lifecycle.discovery import MAX_SEARCH_CHARS, review
+from memory.lifecycle.discovery import MAX_SEARCH_CHARS, custodians_of, review
 from policies.cases import manage
 from policies.cases.grants import access_case, cases_of, members_of
 from policies.models import Case
@@ -50,7 +50,7 @@ def case_shape(case: Case) -> Shape:
 
 def whole_case_shape(case: Case) -> Shape:
     return case_shape(case) | {
-        "custodians": [{"id": key, "user_id": name} for key, name in manage.custodians_of(case).items()],
+        "custodians": [{"id": key, "user_id": name} for key, name in custodians_of(case).items()],
         "members": [{"id": each.id, "name": each.name, "active": each.active} for each in members_of(case)],
     }
 

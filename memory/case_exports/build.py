@@ -19,10 +19,10 @@ from memory.case_exports.archive import Archive, digest_of, writing_archive
 from memory.jobs.queue import extend_lease
 from memory.lifecycle.case_files import ExportEvent, end_exports, narrow_copies, path_of, remove_ended_files
 from memory.lifecycle.case_records import Covered, Record
+from memory.lifecycle.discovery import custodians_of
 from memory.models import CaseExport, Job
 from memory.models.case_exports import AWAITED
 from policies.cases.holds import wait_for_deletions
-from policies.cases.manage import custodians_of
 from policies.models import Case
 from tenancy.actor import Actor
 from tenancy.ids import public_id

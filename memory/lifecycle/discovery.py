@@ -6,6 +6,7 @@ from accounts.callers import Staff
 from accounts.models import Principal
 from audit import log as audit
 from memory.lifecycle.case_records import Covered, Findings
+from memory.models import Erasure, PreservedCopy
 from policies.cases.grants import access_case
 from policies.cases.manage import CaseEvent
 from policies.models import Case
@@ -33,6 +34,17 @@ def review(
             memories=sorted({record.memory_id for record in found.items}),
         )
     return found
+
+
+def custodians_of(case: Case) -> dict[str, str | None]:
+    """User ids by public id. Someone who has yet to write has none, nor one erased with no copy kept."""
+    names = dict(Principal.objects.filter(id__in=case.custodians).values_list("id", "external_id"))
+    unfinished = Erasure.objects.filter(principal_id__in=case.custodians).exclude(status=Erasure.Status.DONE)
+    for owner_id in set(unfinished.values_list("principal_id", flat=True)):
+        with owner_scope(owner_id):
+            if kept := PreservedCopy.objects.exclude(user_id=None).values_list("user_id", flat=True).first():
+                names[owner_id] = kept
+    return {public_id(Principal.PREFIX, each): names.get(each) or None for each in case.custodians}
 
 
 def custodian_id(case: Case, given: str, field: str = "custodian") -> UUID:

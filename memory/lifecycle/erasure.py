@@ -23,7 +23,7 @@ from memory.events import MemoryEvent
 from memory.jobs.queue import JobKind, enqueue
 from memory.lifecycle.case_files import drop_case_exports, withdraw_case_exports
 from memory.lifecycle.files import remove_files_of
-from memory.lifecycle.retention.preserve import keeps_copies_from, preserve, preserve_held
+from memory.lifecycle.retention.preserve import keeps_copies_from, name_copies, preserve, preserve_held
 from memory.lifecycle.standbys import await_standbys
 from memory.lifecycle.stores import FILES_NAME, IDENTITY, SESSIONS, STORES, Store
 from memory.models import Erasure, Job, Memory, Proposal
@@ -96,6 +96,7 @@ def begin_erasure(
         # Now, while the person's groups are still known.
         preserve(Memory.objects.values_list("id", flat=True), actor.organisation_id)
         preserve_held(Proposal.stored.all(), actor.organisation_id)
+        name_copies(user_id)
         withdraw_case_exports(actor.organisation_id)
         asker = Credential.objects.filter(id=actor.id, principal_id=principal_id) if actor.id else None
         erasure = Erasure(

@@ -22,6 +22,8 @@ class PreservedCopy(OwnedModel):
     # What apps had sent along with the memory: objects of `data`, `agent_id`, `app_id` and `run_id`.
     metadata = models.JSONField(default=list, db_default=[], decoder=FloatsAgain)
     scope = models.TextField(null=True)
+    # The owner's, once an erasure has taken it from everywhere else. Evidence must say whose it is.
+    user_id = models.TextField(null=True)
     written_at = models.DateTimeField()
     preserved_at = models.DateTimeField(default=timezone.now)
     # What the rules ask about, so that a changed rule can judge it again.

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.callers import Staff, check_user_id
-from accounts.models import Credential, Organisation, Principal, Role, User
+from accounts.models import Credential, Organisation, Role, User
 from audit import log as audit
 from ledger import writer as ledger
 from ledger.kinds import Kind
@@ -21,7 +21,6 @@ from policies.cases.holds import wait_for_deletions
 from policies.models import Case
 from tenancy.actor import Actor
 from tenancy.errors import Forbidden, Invalid, Refused
-from tenancy.ids import public_id
 
 MAX_CUSTODIANS = 1_000
 # The ledger holds no text, so a case that the backup lacks comes back under this name.
@@ -122,12 +121,6 @@ def remove_member(staff: Staff, case_id: UUID, member_id: str) -> None:
         raise Refused("This is the last member. Add another first.", code="last_member")
     set_holders(case, holders_of(case) - {leaving.holder_id})
     _record(case, CaseEvent.MEMBER_REMOVED, staff.actor, member=leaving.holder_id)
-
-
-def custodians_of(case: Case) -> dict[str, str | None]:
-    """User ids by public id. Someone who is erased, or has yet to write, has none."""
-    names = dict(Principal.objects.filter(id__in=case.custodians).values_list("id", "external_id"))
-    return {public_id(Principal.PREFIX, each): names.get(each) or None for each in case.custodians}
 
 
 def _record(case: Case, event: CaseEvent, actor: Actor, **details: audit.Detail) -> None:

@@ -105,6 +105,21 @@ def test_the_manifest_has_the_query_the_counts_and_every_files_digest(owner, col
     manager.expect(400, "POST", f"{case}/exports", {"custodians": ["dee"]})
 
 
+def test_an_erased_custodian_is_named_for_just_as_long_as_their_copies_stay(company, manager):
+    person = company.person("quentin")
+    person.remember(TEXT)
+    case = open_case(manager, custodians=["quentin"])
+    erase(person)
+    run_jobs()
+    assert [each["custodian"] for each in natives(download(manager, exported(manager, case)))] == ["quentin"]
+    assert manager.expect(200, "PATCH", case, {"hold": False})["custodians"][0]["user_id"] == "quentin"
+    with on_day(31):
+        remove_lapsed_case_exports()
+    beat(31)
+    assert manager.expect(200, "GET", case)["custodians"][0]["user_id"] is None
+    assert tables_holding("quentin") == set()
+
+
 def test_the_searchs_words_are_never_stored_in_the_clear(owner, manager):
     ask_for_export(manager, open_case(manager), {"query": "wombat"})
     assert tables_holding("wombat") == set()

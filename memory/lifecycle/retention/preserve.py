@@ -64,6 +64,12 @@ def preserve_held(rows: QuerySet[Memory] | QuerySet[Proposal], organisation_id: 
         _keep(rows.values_list("id", flat=True), Schedule(), holds)
 
 
+def name_copies(user_id: str | None) -> None:
+    """For an erasure, after which nothing else says whose they are."""
+    if user_id:
+        PreservedCopy.objects.update(user_id=user_id)
+
+
 def _keep(memory_ids: Iterable[UUID], schedule: Schedule, holds: Sequence[Case]) -> None:
     ids, standing, now = list(memory_ids), standing_of(current_owner()), timezone.now()
     for start in range(0, len(ids), BATCH):

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 
 from accounts.models import Role
 from accounts.views.forms import Line
-from memory.lifecycle.discovery import MAX_SEARCH_CHARS, review
+from memory.lifecycle.discovery import MAX_SEARCH_CHARS, custodians_of, review
 from memory.paging import page_of
 from memory.views.staff.access_base import PAGE_SIZE
 from memory.views.staff.base import StaffPage
@@ -62,7 +62,7 @@ class SearchForm(forms.Form):
 
     def __init__(self, case: Case, data: Any = None, *, or_all: bool = False) -> None:
         super().__init__(data)
-        choices = [(key, name or key) for key, name in manage.custodians_of(case).items()]
+        choices = [(key, name or key) for key, name in custodians_of(case).items()]
         if or_all:
             choices.insert(0, ("", "All custodians"))
         self.fields["custodian"] = forms.ChoiceField(label="Custodian", choices=choices, required=not or_all)
@@ -117,14 +117,14 @@ class OneCase(CasePage):
         return redirect("staff:case", id)
 
     def show(self, case: Case, form: MemberForm) -> HttpResponse:
-        people = {"custodians": manage.custodians_of(case), "members": members_of(case)}
+        people = {"custodians": custodians_of(case), "members": members_of(case)}
         return self.render("case", form, case=case, grace_days=settings.HOLD_GRACE_DAYS, **people)
 
 
 class Review(CasePage):
     def get(self, request: HttpRequest, id: str) -> HttpResponse:
         case = self.case(id)
-        first = next(iter(manage.custodians_of(case)))
+        first = next(iter(custodians_of(case)))
         return self.show(case, SearchForm(case, {"custodian": request.GET.get("custodian", first)}))
 
     def post(self, request: HttpRequest, id: str) -> HttpResponse:

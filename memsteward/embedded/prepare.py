@@ -4,6 +4,7 @@ import io
 import os
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -66,8 +67,11 @@ def _first_run() -> None:
 @contextmanager
 def _one_machine_at_a_time() -> Iterator[None]:
     """A transaction's lock, on a connection of its own, holds behind a pooler too."""
-    with psycopg.connect(os.environ["DATABASE_URL"]) as holder:
-        holder.execute("SELECT pg_advisory_xact_lock(hashtext('memsteward.prepare'))")
+    with psycopg.connect(os.environ["DATABASE_URL"], prepare_threshold=None) as holder:
+        # Waiting inside the database could fill the pooler, and leave no connection for the one that works.
+        while not holder.execute("SELECT 1 WHERE pg_try_advisory_xact_lock(hashtext('prepare'))").fetchone():
+            holder.rollback()
+            time.sleep(0.2)
         yield
 
 

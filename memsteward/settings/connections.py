@@ -46,6 +46,8 @@ if os.environ.get("DATABASE_URL"):
     DATABASES["default"] = _database(
         "DATABASE_URL", pool=_pool, application_name="memsteward", prepare_threshold=_prepare_after
     )
+    # Such a cursor outlives its transaction, and a pooler gives the next one another connection.
+    DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
 if os.environ.get("DATABASE_ADMIN_URL"):
     DATABASES["admin"] = _database("DATABASE_ADMIN_URL")
 

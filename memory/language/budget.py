@@ -1,9 +1,11 @@
 """Choose what to read of a long message, so that one turn can't hold up a worker."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from functools import cache, partial
 
+from memory.language.classifier.glance import glance
 from memory.language.folding import Span
 
 BUDGET = 16_000
@@ -15,6 +17,7 @@ _LONGEST = 3_000
 _ASKS = re.compile(
     r"\b(?:remember (?:that|this)|remember:|don'?t forget|keep in mind|from now on)", re.IGNORECASE
 )
+_NUMBER = re.compile(r"\d+")
 _PERSONAL = re.compile(r"\b(?:i|im|my|we|our|me|always|never)\b", re.IGNORECASE)
 
 
@@ -27,14 +30,20 @@ def _pieces(view: str, sentences: Sequence[Span]) -> Iterator[Span]:
         yield start, end
 
 
-def _from_both_ends(spans: list[Span]) -> Iterator[Span]:
-    middle = len(spans) // 2
-    pairs = zip_longest(reversed(spans[middle:]), spans[:middle])
-    return (span for pair in pairs for span in pair if span)
+def _likeliest_first(view: str, spans: list[Span]) -> list[Span]:
+    """Sentences that differ only in their numbers take turns with the rest, so a log can't crowd it out."""
+    seen: Counter[str] = Counter()
+    ranks: dict[Span, tuple[int, float]] = {}
+    odds = cache(partial(glance, "lasting"))
+    for start, end in reversed(spans):
+        shape = _NUMBER.sub("0", view[start:end])
+        seen[shape] += 1
+        ranks[start, end] = (seen[shape], -odds(shape))
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def worth_reading(view: str, sentences: Sequence[Span], budget: int) -> list[Span]:
-    """Every sentence if they fit. If not, requests to remember, then what is personal, from both ends in."""
+    """Every sentence if they fit. If not, requests to remember, then the likeliest facts."""
     pieces = list(_pieces(view, sentences))
     if sum(end - start + _OVERHEAD for start, end in pieces) <= budget:
         return pieces
@@ -42,7 +51,7 @@ def worth_reading(view: str, sentences: Sequence[Span], budget: int) -> list[Spa
     asking = [span for span in pieces if _ASKS.search(view, *span)]
     chosen: dict[str, Span] = {}
     for spans, keep_back in ((asking, budget // 3), (personal, 0)):
-        for start, end in _from_both_ends(spans):
+        for start, end in _likeliest_first(view, spans):
             cost = end - start + _OVERHEAD
             if cost <= budget - keep_back and view[start:end] not in chosen:
                 chosen[view[start:end]] = (start, end)

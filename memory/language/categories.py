@@ -14,7 +14,8 @@ FAMILY = either("""
 PETS = either(
     """
     dogs? cats? pupp(?:y|ies) kittens? pets? rabbits? parrots? hamsters? horses? beagle labrador
-    retriever terrier greyhound collies? spaniels? poodles?
+    retriever terrier greyhound collies? spaniels? poodles? husk(?:y|ies) dachshunds? corgis? pugs? whippets?
+    bulldogs? guinea_pigs? tortoises? ferrets?
     """
 )
 OCCUPATIONS = either("""

@@ -12,7 +12,7 @@ _FLAGS = re.IGNORECASE
 _SENTENCE_END = re.compile(
     r"(?=[.!?\n;\uff01\uff1f\u061f\u0964])(?:(?<!\bdr)(?<!\bmr)(?<!\bmrs)(?<!\bst)(?<!\bvs)"
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bu\.s)(?<!\bph\.d)"
-    r"(?<![.!?])[.!?]++(?=\s|$|(?-i:I\b|My\b))|(?<=[^\0-\u2e7f])\.|[\n;\uff01\uff1f\u061f\u0964])",
+    r"(?<![.!?])[.!?]++(?=\s|$|(?-i:I\b|My\b))|(?<=[^\0-\u2e7f])\.|;(?!dr\b)|[\n\uff01\uff1f\u061f\u0964])",
     _FLAGS,
 )
 _NAMES_IT = re.compile(r" (?:his|her|its|their) names? (?:is|are) ", _FLAGS)
@@ -27,8 +27,9 @@ _OWNED = (
 _REQUEST = either(r"""
     (?:can|could|would|will|do|should|did|are)_(?:you|u|i|we)\b (?:is|are)_(?:there|it|that|this)\b
     please\b pls\b plz\b thanks\b any_(?:\w+_)?(?:ideas?|tips|suggestions?|advice|rec\w+|thoughts)\b
-    what(?:'?s)?\b how\b which_\w+_(?:should|would|do|is)\b
-    (?:where|when|why|who)_(?:can|should|do|does|is|are|would)\b (?:give|tell|show|help|find|get)_me\b
+    what(?:'?s)?\b how\b which_(?:\w+_){1,2}(?:should|would|do|is|are|can|will)\b
+    (?:where|when|why)(?:'s|_(?:can|should|do|does|is|are|would))\b who_(?:can|should|do|would)\b
+    (?:give|tell|show|help|find|get)_me\b
     (?:recommend|suggest)\b
 """)
 _OTHER_SUBJECT = (
@@ -55,7 +56,7 @@ _TRAIT = either(rf"""
 _JOINT = (
     r"(?P<joint>(?: ?[,:(\u2014] ?| -{1,2} |\) ?| )"
     r"(?P<conjunction>(?:(?:and|but|so|because|cause|cuz|bc|since|as|although|though|yet|plus|also"
-    r"|then|btw|&|given(?: that)?|now that|considering(?: that)?|seeing as|(?:keeping"
+    r"|then|btw|&|even though|given(?: that)?|now that|considering(?: that)?|seeing as|(?:keeping"
     r"|bearing) in mind(?: that)?|knowing(?: that)?),? ){1,3})?)"
 )
 _BOUNDARY = re.compile(
@@ -209,7 +210,9 @@ def _is_bound(so_far: str, subject: str, boundary: re.Match[str]) -> bool:
     if not boundary["self"]:
         return False
     if conjunction == "so ":  # "Rewrite this so I sound polite" states an aim.
-        return not _STATES.match(subject + so_far) and bool(re.match(rf"(?i){COMMANDS} ", so_far))
+        return not _STATES.match(subject + so_far) and bool(
+            re.match(rf"(?i)(?:\w+ you )?{COMMANDS} ", so_far)
+        )
     if conjunction == "and ":  # "My wife and I"
         return bool(re.fullmatch(r"(?i)(?:my|our)(?: \S+){1,2}", so_far))
     if conjunction in ("since ", "as ") and "," not in boundary["joint"]:  # "since I was ten"
@@ -218,6 +221,12 @@ def _is_bound(so_far: str, subject: str, boundary: re.Match[str]) -> bool:
         )
         return bool(dates or re.search(r"(?i)\b(?:as \w+|ever)$", so_far))
     return False
+
+
+def _qualifies(conjunction: str, boundary: re.Match[str]) -> bool:
+    """ "Point out problems but don't rewrite it" is one order, and neither half says what it does."""
+    rest = boundary.string[boundary.end() : boundary.end() + 60]
+    return conjunction.startswith("but") or bool(re.match(r"(?i)[^.,!?\n]*\b(?:it|its|them)\b", rest))
 
 
 def _cut(so_far: str, subject: str, boundary: re.Match[str]) -> str | None:
@@ -232,7 +241,11 @@ def _cut(so_far: str, subject: str, boundary: re.Match[str]) -> str | None:
     habit = (boundary["standing"] or "").lower().startswith(("always", "never", "don"))
     if habit and conjunction.startswith(("and", "but")) and _STARTS_SELF.match(subject + so_far):
         return _shared_subject(so_far, subject, boundary)
+    if habit and not _STATES.match(subject + so_far) and _qualifies(conjunction, boundary):
+        return None
     if boundary["sure"] or boundary["likely"] or boundary["trait"]:
+        if conjunction == "so " and not boundary["trait"] and _STATES.match(subject + so_far):
+            return ""  # "I'm dyslexic, so use short words" turns to the assistant.
         return _shared_subject(so_far, subject, boundary) if marked else None
     if boundary["command"]:
         states = _STATES.match(subject + so_far)

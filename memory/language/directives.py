@@ -12,6 +12,8 @@ COMMANDS = either("""
     treat leave prefer go look let teach walk design implement rewrite edit review focus say flag warn
     point offer wrap label number link quote convert present break double-check push challenge
     prioriti[sz]e omit append begin finish bold highlight display output return capitali[sz]e quiz cap limit
+    build reword rephrase shorten proofread brainstorm outline prepare sort rank pick turn cut drop remove
+    change debug refactor estimate simplify tidy draw schedule extract analy[sz]e
 """)
 _STANDING = re.compile(
     r"\b"
@@ -48,6 +50,9 @@ _LATER_COMMAND = re.compile(
     r"|\b(?:now on|forward) i (?:want|would like) (?:you|all|every|your)\b"
     r"|^(?:any|all|every)(?:thing)? (?:\w+ ){0,2}you \w+ (?:(?:for |to )?me )?(?:should|must|needs? to) "
 )
+_SHORTCUT = re.compile(
+    r"(?:when|whenever|if) i (?:say|type|write) [\"'][^\"']{1,30}[\"'],? (?!it |the |i |my |wh|how)\w"
+)
 _HABITS = either("""
     emojis? emoticons bullet_points bullets jargon disclaimers? caveats em.dashes exclamation_\\w+
     apologi[sz]\\w+ small_talk preambles? (?:metric|imperial)(?:_units)? celsius fahrenheit
@@ -55,7 +60,7 @@ _HABITS = either("""
 """)
 _STYLE = re.compile(
     rf"{_POLITE}(?:(?:do not )?(?:call|address|refer to) me (?!an? |back|at |when|if |tomorrow|later|on )"
-    rf"|stop \w+ing\b"
+    rf"|stop \w+ing\b|no more (?:\w+ ){{0,2}}(?!question|thank)\w+s\b"
     rf"|(?:do not|stop|no|no more|avoid|skip|use|only use|stick to|default to) (?:\w+ ){{0,3}}{_HABITS}(?!\w)"
     rf"|(?:do not )?(?:keep|make|give|format|write|start|end) (?:\w+ ){{0,3}}(?:answers|replies"
     rf"|responses|explanations)\b"
@@ -91,12 +96,20 @@ def is_standing(folded: str, *, beside_task: bool = False) -> bool:
     if _STYLE.match(folded) and (not beside_task or re.search(r"\b(?:me|your|stop)\b", folded)):
         return True
     if _STANDING.match(folded):
-        return bool(_LATER_COMMAND.search(folded) or re.search(rf"\b(?:for \w+|code) {COMMANDS} ", folded))
+        return bool(
+            _SHORTCUT.match(folded)
+            or _LATER_COMMAND.search(folded)
+            or re.search(rf"\b(?:for \w+|code) {COMMANDS} ", folded)
+        )
     marker = _STANDING.search(folded) or re.search(r"\balways$", folded)
     if not marker:
         return False
     if marker[0] in ("from now on", "going forward", "from here on"):
         return is_command(folded) or folded.startswith(("i need ", "i want ", "i would like "))
+    if marker[0] == "whenever" or marker[0].startswith("unless"):
+        return is_command(folded) and not re.match(
+            r"(?:write|create|design|draft|implement|explain) (?:an?|wh\w+|how)\b", folded
+        )
     # "Explain what happens when you mix acids" only asks a question.
     return is_command(folded) and not _ONE_TASK.search(folded, 0, marker.start())
 

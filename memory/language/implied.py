@@ -2,38 +2,37 @@
 
 import re
 
-from memory.language.categories import FAMILY, OCCUPATIONS, PETS
-from memory.language.classifier.heads import likeliest, scores
-from memory.language.clauses import Clause
+from memory.language.categories import OCCUPATIONS
+from memory.language.classifier.heads import scores
+from memory.language.clauses import OPENING, Clause
+from memory.language.context import in_context, is_short, offers
 from memory.language.directives import COMMANDS, is_command
 from memory.language.folding import fold
 from memory.language.reading import is_foreign
 
 _FLAGS = re.IGNORECASE
 _AS_A = re.compile(
-    r"(?:speaking )?(?:as|being) (?P<fact>an? (?!(?:result|rule|reminder|matter|follow|side|first|next"
+    r"(?:speaking )?(?:as|being) (?P<fact>an? (?!(?:result|rule|reminder|matter|follow|side"
+    r"|first(?![ -](?:year|time))|next"
     r"|test|joke|start|bonus|general|quick|last"
     r"|kid|child|teen|way|gift|treat|thank|example|aside|ai\b|exercise|alternative))[^,]{2,70}?"
-    r"|someone (?:who|with) [^,]{2,80}?)(?=,|$| i\b)",
+    r"|someone (?:who|with) [^,]{2,80}?|the (?:only|sole|new|lead|head) [^,]{2,70}?)(?=,|$| i\b)",
     _FLAGS,
 )
 _HERE = re.compile(
     rf"(?P<fact>(?:[\w-]{{1,20}} ){{0,2}}(?:{OCCUPATIONS}|vegan|vegetarian|student|beginner|diabetic"
-    rf"|mum|mom|dad)) here\b",
+    rf"|mum|mom|dad|user|owner|parent|fan)(?: of \w+)?) here\b",
     _FLAGS,
 )
 _BEING = re.compile(r"being (?P<fact>(?!an? |honest|serious|that\b|able)[\w-]{3,20}(?: \w+){0,2})$", _FLAGS)
 _LIKE_ME = re.compile(
     r"\b(?:for|to|suits?) (?P<fact>an?(?: [\w'-]{1,20}){1,4}?|someone (?:who|with) [^,.?!]{2,60}?)"
-    r" like (?:me|myself)\b",
+    r" like (?:me|myself|i do)\b(?: (?P<more>who(?:'s)? [^,.?!]{2,80}))?",
     _FLAGS,
 )
 _LIKE_ME_WHO = re.compile(r"\bsomeone like me,? (?P<fact>(?:who|with) [^,.?!]{2,80})", _FLAGS)
 _WHERE_I = re.compile(
     r"\b(?P<fact>[A-Z][\w-]+(?: [A-Z][\w-]+){0,2}),? \(?where [Ii] (?P<verb>live|grew up)\b"
-)
-_SEVERAL = re.compile(
-    rf"\b(?:my|our) (?P<fact>(?:two|three|four|five|[2-9]) (?:\w+ )?(?:{FAMILY}|{PETS}))\b(?!')", _FLAGS
 )
 _BACKGROUND = re.compile(
     r"\b(?:with|given) my (?P<fact>(?:background|degree) in [^,.?!]{2,40})(?=,|$)", _FLAGS
@@ -46,17 +45,23 @@ _DROPPED_I = re.compile(
     r"|adopted an?|grew up)",
     _FLAGS,
 )
-_MENTIONED = re.compile(
-    rf"\b(?:my|our) (?P<fact>\w{{1,6}}[ -](?:year|month)[ -]old (?:{FAMILY}|{PETS})\b(?! is)"
-    rf"|(?:{FAMILY}|{PETS})(?=,? (?-i:[A-Z][a-z])),? \w+"
-    rf"|(?:{FAMILY}|{PETS}),? who (?:loves|likes|hates|is|has|lives|works|plays) [^,.?!]{{2,80}}"
-    r"|(?:bakery|shop|cafe|restaurant|business|startup|farm|studio|podcast|blog) (?:in|about"
-    r"|called) [^,.?!]{2,40})(?!')",
-    _FLAGS,
-)
-_CONDITION = re.compile(
-    r"\bmy (?P<fact>(?:(?:[\w']{1,20} )(?:disease|syndrome|disorder|intolerance)"
-    r"|(?:type [12] )?diabetes|asthma|adhd|arthritis|epilepsy|ibs|eczema|insomnia))\b(?! is)",
+_OPENINGS = [
+    (re.compile(pattern, _FLAGS), subject)
+    for pattern, subject in (
+        (r"having (?P<fact>(?:\w+ed|grown|been|spent|taught|run) [^,]{3,80})(?:,|$)", "I've "),
+        (r"growing up (?P<fact>(?:in|on) [^,]{3,40}?)(?:,|$| i\b)", "I grew up "),
+        (r"(?P<fact>(?:living|working|coming from|studying) [^,]{3,80})(?:,|$)", "I'm "),
+        (r"being (?P<fact>new to [^,]{3,40})(?:,|$)", "I'm "),
+        (r"(?:over |out |up |down )?here (?P<fact>in (?-i:[A-Z][\w-]+(?: [A-Z][\w-]+)?))", "I'm "),
+    )
+]
+_MINE = re.compile(r"\b(?:i|im|me|my|we)\b", _FLAGS)
+# Unlike most uses of "if I...", these take their clause for granted.
+_TOLD_IN_PASSING = re.compile(
+    r"\b(?:when|if(?= \w+ (?:already|mostly|mainly|usually))"
+    r"|(?:announcing|mentioning|saying|know)(?: that)?) "
+    r"(?P<fact>(?:i|we)(?:'ve \w+|'m \w+|'re \w+| (?!was|were|said)\w+(?<!ed)) "
+    r"[^,.?!]{8,120})",
     _FLAGS,
 )
 _POINTS_BACK = re.compile(r"(?:it|its|he|she|they|his|her|their|that|which)\b", _FLAGS)
@@ -69,34 +74,20 @@ _IMPERSONAL = re.compile(
     r"(?:the|an?|it|its|this|that|these|those|there|he|she|they|his|her|you|your|here)\b"
 )
 _ASKS = re.compile(r"(?:wh\w+|how|can(?! not)|could|would|should|do(?! not| me)|does|did|is|are|any)\b")
-_OWNED = re.compile(
-    r"\bmy (?P<fact>(?:(?!(?:and|but|so|that|which|is|are|was|for|please|with|this|i)\b)"
-    r"[\w'-]{1,25} ?){1,7})",
-    _FLAGS,
+_ASKS_A_FAVOUR = re.compile(
+    r"(?:can|could|would|will) (?:you|we) .*\b(?:always|never|stop|not|default|habit|from now|forward|future"
+    r"|whenever|every|start \w+ing|any ?more|with me|when)\b"
+    r"|when(?:ever)? [^,]{3,100}, (?!wh|how|is |do |does |should |can )"
 )
-_LONGEST_FRAGMENT = 160
+_FOLLOWS_ON = re.compile(r"(?:if (?:so|not|it is|there is|there are),|otherwise\b|then\b)")
+_CASTS = re.compile(r"(?:as an?|given) (?!.*\bi\b)")
+_LITTLE_ELSE = 40
 _FOREIGN_REQUEST = 0.72
 
 
 def continues(words: str) -> bool:
     """Whether a clause adds a name or a number to the one before: "it cost $900", "he's a Basenji"."""
     return bool(_POINTS_BACK.match(words) and _DETAIL.search(words))
-
-
-def _owned(message: str, clause: Clause) -> Clause | None:
-    """The fact in "a podcast for my 90 minute commute". "My essay" is too little to keep."""
-    match = _OWNED.search(message, clause.start, clause.end)
-    if not match:
-        return None
-    fact = match["fact"].rstrip()
-    subject = "I have an " if fact[0].lower() in "aeio8" else "I have a "
-    heads = scores(subject + fact)
-    if likeliest(heads["category"]) == "health" and heads["category"]["health"] > 0.8:
-        subject = "I have "
-    elif not _DETAIL.search(f"my {fact}") or likeliest(heads["category"]) == "technology":
-        return None
-    sure = heads["lasting"]["yes"] > 0.9
-    return Clause(match.start("fact"), match.start("fact") + len(fact), subject) if sure else None
 
 
 def _foreign(message: str, clause: Clause, *, questioned: bool) -> Clause | None:
@@ -110,41 +101,46 @@ def _foreign(message: str, clause: Clause, *, questioned: bool) -> Clause | None
     return clause if is_foreign(words) and scores(words)["foreign"]["other"] < _FOREIGN_REQUEST else None
 
 
+def _bar(message: str, words: str, *, tasked: bool) -> float:
+    """The less a clause says that it is about the user, the more it must stand alone."""
+    folded, alone = fold(words), len(message) < len(words) + _LITTLE_ELSE and "?" not in message
+    orders = is_command(folded) or scores(words)["type"]["instruction"] > 0.5
+    if OPENING.fullmatch(folded) or _CASTS.match(folded):
+        return 1.0
+    if not orders and _PERSONAL.search(folded):
+        return 0.9 if tasked else 0.6
+    if tasked or _FOLLOWS_ON.match(folded) or ("?" in message and not _PERSONAL.search(folded)):
+        # After a request, "Use bullet points" is about that one answer.
+        return 1.0
+    if orders:
+        return 0.55 if alone else 0.75 if is_short(message) else 0.9
+    return 0.7 if alone and not _IMPERSONAL.match(folded) else 1.0
+
+
 def unlisted(message: str, clause: Clause, *, questioned: bool, tasked: bool) -> Clause | None:
     """A fact or standing instruction in a shape that no rule lists. The classifier must be surer of those."""
     words = message[clause.start : clause.end]
     folded = fold(words)
-    asks = questioned or bool(_ASKS.match(folded))
+    asks = (questioned or bool(_ASKS.match(folded))) and not _ASKS_A_FAVOUR.match(folded)
     if not any(map(str.isalpha, folded)):
         return None
     if asks and words.isascii() and (_ASKS.match(folded) or "," not in words):
-        return None if tasked else _owned(message, clause)
+        return None
     if is_foreign(words):
         return _foreign(message, clause, questioned=questioned)
-    heads = scores(words)
-    lasting = heads["lasting"]["yes"]
     if asks or " " not in folded:
         return None
-    if heads["type"]["instruction"] > 0.5:
-        # After a request, "Use bullet points" is about that one answer.
-        bar = 1.0 if tasked else 0.72 if len(message) < len(words) + 40 else 0.9
-    elif is_command(folded) and heads["type"]["preference"] < 0.5:
-        bar = 1.0
-    elif _PERSONAL.search(folded):
-        bar = 0.9 if tasked else 0.7
-    else:
-        alone = len(message) <= _LONGEST_FRAGMENT and not tasked and "?" not in message
-        bar = 0.8 if alone and not _IMPERSONAL.match(folded) else 1.0
-    return clause if lasting > bar else None if tasked else _owned(message, clause)
+    lasting = scores(words)["lasting"]["yes"]
+    if is_short(message):
+        lasting = in_context(lasting, message)
+    return clause if lasting > _bar(message, words, tasked=tasked) else None
 
 
 def implied(view: str, clause: Clause, sentence: str) -> Clause | None:
-    """The fact in "As a nurse, ...", "Vegan here" or "... for my 5-year-old son", with a subject."""
+    """The fact in "As a nurse, ...", "Vegan here" or "... for a beginner like me", with a subject."""
     if match := _AS_A.match(view, clause.start, clause.end):
         # "As a pirate, greet the crew" casts the assistant, not the user.
-        mine = re.search(r"(?i)\b(?:i|im|me|my)\b", sentence) or not re.search(
-            rf"(?i)\b(?:your?|{COMMANDS})\b", sentence
-        )
+        mine = _MINE.search(sentence) or not re.search(rf"(?i)\b(?:your?|{COMMANDS})\b", sentence)
         return Clause(*match.span("fact"), "I'm ") if mine else None
     if match := _HERE.match(view, clause.start, clause.end):
         return Clause(*match.span("fact"), "I'm an " if match[0][0].lower() in "aeiou" else "I'm a ")
@@ -154,18 +150,22 @@ def implied(view: str, clause: Clause, sentence: str) -> Clause | None:
         return Clause(clause.start, clause.end, subject)
     if (match := _BEING.match(view, clause.start, clause.end)) and re.search(r"(?i), i\b", sentence):
         return Clause(*match.span("fact"), "I'm ")
-    for pattern, subject in ((_LIKE_ME, "I'm "), (_LIKE_ME_WHO, "I'm someone "), (_SEVERAL, "I have ")):
+    return _in_passing(view, clause, sentence)
+
+
+def _in_passing(view: str, clause: Clause, sentence: str) -> Clause | None:
+    for pattern, subject in ((_LIKE_ME, "I'm "), (_LIKE_ME_WHO, "I'm someone ")):
         if match := pattern.search(view, clause.start, clause.end):
+            if match.groupdict().get("more"):
+                return Clause(*match.span("more"), "I'm someone ")
             return Clause(*match.span("fact"), subject)
+    for pattern, subject in _OPENINGS:
+        if (match := pattern.match(view, clause.start, clause.end)) and _MINE.search(sentence):
+            return Clause(*match.span("fact"), subject)
+    if (match := _TOLD_IN_PASSING.search(view, clause.start, clause.end)) and offers(sentence):
+        return Clause(*match.span("fact"))
     if match := _BACKGROUND.search(view, clause.start, clause.end):
         return Clause(*match.span("fact"), "I have a ")
     if match := _WHERE_I.search(view, clause.start, clause.end):
         return Clause(*match.span("fact"), f"I {match['verb']} in ")
-    if match := _CONDITION.search(view, clause.start, clause.end):
-        return Clause(*match.span("fact"), "I have ")
-    if match := _MENTIONED.search(view, clause.start, clause.end):
-        return Clause(
-            *match.span("fact"),
-            "I have an " if re.match(r"(?i)8|11|18|[aeiu]", match["fact"]) else "I have a ",
-        )
     return None

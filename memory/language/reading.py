@@ -12,6 +12,7 @@ from memory.language.folding import fold
 from memory.language.grammar import first_person
 from memory.language.injection import injection_risk
 from memory.language.people import PERSON, concerns_another
+from tenancy.scope import memo
 
 SURE_INJECTION = 0.85
 _HEDGE = re.compile(
@@ -61,17 +62,29 @@ def _categories(likely: dict[str, float], mentioned: list[str]) -> list[str]:
     return [likeliest({name: share for name, share in likely.items() if name not in SENSITIVE})]
 
 
+def is_hedged(folded: str) -> bool:
+    return bool(_HEDGE.search(" ".join(folded.split()[:4])))
+
+
 def _lasting(heads: Scores, folded: str, *, standing: bool) -> float:
     if folded.endswith("?") and not standing:
         return 0.0
     lasting = heads["lasting"]["yes"]
     if standing:  # "From now on" settles it, unless the classifier is sure that it's for once.
         return 0.4 + 0.6 * lasting
-    return min(lasting, _HEDGED) if _HEDGE.search(" ".join(folded.split()[:4])) else lasting
+    return min(lasting, _HEDGED) if is_hedged(folded) else lasting
 
 
 def read(text: str) -> Reading:
     """Read a first-person note ("I live in Lisbon") or a model's ("User is vegan", "Prefers tea")."""
+    kept, key = memo(), (_read, text)
+    if key not in kept:
+        kept[key] = _read(text)
+    reading: Reading = kept[key]
+    return reading
+
+
+def _read(text: str) -> Reading:
     text = undated(text[:_JUDGED_CHARACTERS])
     folded = first_person(fold(text))
     if not any(map(str.isalnum, folded)):

@@ -1,108 +1,96 @@
-"""Secrets in words that no rule lists: "I get into my phone with 662901"."""
+"""Secrets in words that no rule lists: "I get into my phone with 662901", "it's admin and then seahorse".
+
+One model says whether a sentence gives a secret away, and another which of its words are the value.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from functools import cache, partial
+from heapq import nlargest
 
-from memory.language.classifier.heads import scores
+from memory.language.classifier.glance import glance, value_odds
+from memory.language.classifier.heads import likeliest, log_odds, scores
 from memory.language.folding import Span
 
-_SURE_OF_ACCESS, _SURE_OF_WORDS, _SURE = 0.5, 0.8, 0.93
+# Bars for the sum of two log-odds: that the sentence gives a secret away, and that the word is its value.
+_AMID_TALK_OF_ACCESS, _ELSEWHERE = 1.0, 2.5
+_DOUBTFUL, _LIKELY = -2.2, -0.4
+_LIKELY_VALUE, _FURTHER_VALUE = -0.4, 2.0
 # Each sentence costs an embedding, in the web request.
-_SENTENCES = 12
-_SEARCHED = 50_000
-_REACH = 160
+_SENTENCES = 16
+_WORTH_A_LOOK = -4.0
+_LONGEST = 300
+_EXPIRY = re.compile(r"\b[01]\d/\d\d(?:\d\d)?\b")
 _ACCESS = re.compile(
-    r"\b(?:log|sign|unlock|lock|open|get(?:s|ting)? in|access|wi-?fi|router|door|gate|alarm|safe|vault|bank"
-    r"|card|atm|account|admin|root|auth|verif|pass|key|pin|combin|encrypt|cred|token|voicemail|code|secret"
-    r"|secur|licen|insur|medic|social|user)",
+    r"\b(?:log|sign|\w*lock|ssh|open|get(?:s|ting)? (?:you )?(?:in|on)|access|wi-?fi|network|router|door|gate"
+    r"|alarm|safe|vault|bank|card|atm|account|admin|root|sudo|auth|verif|pass|pw|key|pin|combin|encrypt|cred"
+    r"|token|voicemail|code|secret|secur|licen|insur|medicare|social|user|recovery|backup|seed|wallet|ledger"
+    r"|memorable|word\b|2fa|details|it'?s \w+ and then)",
     re.IGNORECASE,
 )
-_CODE = re.compile(
-    r"(?<![^\s(\"'=:/])(?=\S{0,40}(?:\d|\w[!#$%&*]+\w))"
-    r"(?:\d{1,4}(?:,? (?:left|right),? (?:then )?\d\d?){2,4}|\d{1,4}(?:[ -]\d{1,4}){2,5}|\d{3,5}[ -]\d{3,5}"
-    r"|[#*]?\d{4,20}[#*]?|(?=\S{0,40}[A-Za-z])[\w!#$%&*@~^+-]{6,80}+)(?![^\s.,;:)\"'?])"
-)
-_NAME = re.compile(
-    r"\b(?:pass ?(?:word|phrase|code)|memorable \w+|se\w+ (?:answer|question)|(?:seed|recovery) phrase"
-    r"|(?:log|sign) ?in(?:to)?(?=[^.!?\n]{0,50} (?:the word|and then) \S+[.!]?$))\b",
+_CODE = re.compile(r"\d(?:[ -]?\d){3}|[a-z]\d|\d[a-z]{3}|\w[!#$%&*@]\w", re.IGNORECASE)
+_SENTENCE = re.compile(rf"\S[^\n]{{0,{_LONGEST}}}?(?:[.?!](?= [A-Z])|(?=\n)|\Z)|\S[^\n]{{0,{_LONGEST}}}")
+_WORD = re.compile(r"[^\s\"'`(),;:=/.?](?:[^\s\"`(),;:=/]*[^\s\"'`(),;:=/.?])?")
+_NEVER_A_VALUE = re.compile(
+    r"\d+(?:st|nd|rd|th|[ap]m)|\S+@\S+\.\w+|\W+|1password|\d{4}-\d\d-\d\d|\d+(?:\.\d+)+|[\da-f]{8}-[\da-f-]{27}"
+    r"|[a-z_.]+\[|cv[vc]2?|exp",
     re.IGNORECASE,
 )
-_LINK = re.compile(r"(?:\b(?:is|was|are|be|with|use|to|put)|[:,]) (?=\S)")
-# "I use the password sunflower everywhere" has no word between the name and the value.
-_NEXT_WORD = re.compile(r"(?:(?<=the password)|(?<=the passphrase)) (?=\w{5,} (?:for|on|everywhere)\b)")
-_LAST_WORD = re.compile(
-    r"(?:[,:]| the word| and then) (?!(?:please|thanks|though|right|sadly|again|anyway|help|\w+ly)$)"
-    r"(?P<value>[\w!@#$%&*-]{4,40})$",
-    re.IGNORECASE,
-)
-_MY_OWN = re.compile(
-    r"\s*(?:(?:the )?pass\w+ (?:for|to) my|my (?:\w+ )?pass\w+(?:,| for| to)) ", re.IGNORECASE
-)
-_PLAIN = re.compile(
-    r"\d+(?:st|nd|rd|th|s|[ap]m|-[a-z-]+)|\d{4}-\d\d-\d\d|\S+@\S+\.\w+|[\da-f]{8}-[\da-f-]{27}|1password",
-    re.IGNORECASE,
-)
-_LABELLED = re.compile(
-    r"\b(?:in|since|until|from|by|of) (?:19|20)\d\d$|(?:zip|post|postal|error|status) code (?:is )?\S+$"
-)
-_BREAK = re.compile(r"[.?!] (?=[A-Z])|\n")
+# Tables and logs are full of codes. One that nothing names is a secret only as somebody's.
+_SOMEBODYS = re.compile(r"\b(?:i|me|my|mine|we|our|you|your)\b", re.IGNORECASE)
 
 
-def _codes(view: str, start: int, end: int) -> Iterator[Span]:
-    for code in _CODE.finditer(view, start, end):
-        if not _PLAIN.fullmatch(code[0]) and not _LABELLED.search(
-            view, max(0, code.start() - 16), code.end()
-        ):
-            yield code.span()
+def words_of(view: str, start: int, end: int) -> tuple[list[Span], list[str], list[str]]:
+    """Where the words stand, the words, and what lies between them."""
+    spans = [word.span() for word in _WORD.finditer(view, start, end)]
+    edges = [start, *(edge for span in spans for edge in span), end]
+    gaps = [view[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True)]
+    return spans, [view[left:right] for left, right in spans], gaps
 
 
-def _sentences(view: str, start: int, end: int) -> Iterator[Span]:
-    """Those that hold something like a code, or a secret's name."""
-    names = [name.span() for name in _NAME.finditer(view, start, end)]
-    for first, last in sorted([*_codes(view, start, end), *names]):
-        if first >= start:
-            left = max(start, first - _REACH)
-            left = max([left, *(mark.end() for mark in _BREAK.finditer(view, left, first + 1))])
-            stop = _BREAK.search(view, last - 1, last + _REACH)
-            start = stop.start() + 1 if stop else min(len(view), last + _REACH)
-            yield left, start
+def _suspects(view: str) -> list[Span]:
+    """A short message also counts whole, since one sentence may name what another holds."""
+    spans = {sentence.span() for sentence in _SENTENCE.finditer(view)}
+    if len(view) <= _LONGEST:
+        spans.add((0, len(view)))
+    odds = cache(partial(glance, "secret"))
+    hinted = {
+        span: odds(view[slice(*span)])
+        for span in sorted(spans)
+        if _ACCESS.search(view, *span) or (_CODE.search(view, *span) and _SOMEBODYS.search(view, *span))
+    }
+    likely = [span for span in hinted if hinted[span] > _WORTH_A_LOOK]
+    return nlargest(_SENTENCES, likely, key=hinted.__getitem__)
 
 
 def _values(view: str, start: int, end: int, known: list[Span]) -> list[Span]:
-    sentence = view[start:end].strip()
+    sentence = view[start:end].strip().rstrip(".!")
     if "[masked]" in sentence or " " not in sentence:
         return []
-    near = [(first, last) for first, last in known if first < end and start < last]
-    codes = [
-        code for code in _codes(view, start, end) if not any(a < code[1] and code[0] < b for a, b in near)
-    ]
-    if codes:
-        bar = _SURE_OF_ACCESS if _ACCESS.search(sentence) else _SURE
-        return codes if scores(sentence)["secret"]["yes"] > bar else []
-    name = None if near or sentence.endswith("?") else _NAME.search(view, start, end)
-    link = name and (_NEXT_WORD.match(view, name.end(), end) or _LINK.search(view, name.end(), end))
-    if link and scores(sentence)["secret"]["yes"] > _SURE_OF_WORDS:
-        return [(link.end(), max(link.end() + 1, start + len(view[start:end].rstrip(".!\n "))))]
-    return []
-
-
-def _last_word(view: str, start: int, end: int) -> list[Span]:
-    """The value after an aside: "my password is my street, maplegrove"."""
-    sentence = view[start:end].rstrip(".!\n ")
-    last = _LAST_WORD.search(sentence)
-    name = _NAME.search(sentence)
-    if not last or not name or name.end() > last.start():
+    heads = scores(sentence)
+    sure = log_odds(heads["secret"]["yes"])
+    if sure < _DOUBTFUL or likeliest(heads["language"]) == "foreign":
         return []
-    named = last[0].startswith(" the word") or (last[0][0] == ":" and _MY_OWN.match(sentence))
-    sure = named or scores(sentence.strip())["secret"]["yes"] > _SURE_OF_ACCESS
-    return [(start + last.start("value"), start + last.end("value"))] if sure else []
+    near = [(first, last) for first, last in known if first < end and start < last]
+    settled = [*near, *(date.span() for date in _EXPIRY.finditer(view, start, end))]
+    spans, words, gaps = words_of(view, start, end)
+    odds = {
+        span: each
+        for span, word, each in zip(spans, words, value_odds(words, gaps), strict=True)
+        if not _NEVER_A_VALUE.fullmatch(word) and not any(a < span[1] and span[0] < b for a, b in settled)
+    }
+    # However sure the sentence, only its likeliest word goes on that alone.
+    floor = _FURTHER_VALUE if near else min(_LIKELY_VALUE, max(odds.values(), default=0))
+    bar = _AMID_TALK_OF_ACCESS if _ACCESS.search(sentence) else _ELSEWHERE
+    likely = [span for span, each in odds.items() if each >= floor and sure + each > bar]
+    # Any rare word looks like a password, so one of letters alone needs a sentence that leaves less doubt.
+    return likely if sure > _LIKELY else [span for span in likely if not view[slice(*span)].isalpha()]
 
 
 def guessed_secrets(view: str, known: list[Span]) -> Iterator[Span]:
-    """In a long text, only the first few such sentences and those at its very end are read."""
-    spans = list(islice(_sentences(view, 0, min(len(view), _SEARCHED)), _SENTENCES))
-    tail = max(len(view) - 4 * _REACH, spans[-1][1] if spans else 0)
-    for start, end in [*spans, *_sentences(view, tail, len(view))]:
-        yield from _values(view, start, end, known)
-        yield from _last_word(view, start, end)
+    for start, end in _suspects(view):
+        previous = None
+        for first, last in _values(view, start, end, known):
+            # The words of one phrase go under one mask.
+            yield (previous if previous == first - 1 and view[previous] == " " else first), last
+            previous = last

@@ -14,7 +14,7 @@ _VENDOR_KEY = r"""
     | (?:github_pat_|glpat-|pypi-Ag|dckr_pat_|GOCSPX-|AIza|ya29\.|hvs\.|xox[abeprs]-|xapp-)[\w-]{10,}+
     | (?:AKIA|ASIA)[0-9A-Z]{12,}+
     | (?:SK|key-|dapi)[0-9a-f]{32}
-    | SG\.[\w-]{16,64}\.[\w-]{16,}+
+    | SG\.[\w-]{8,64}\.[\w-]{8,}+
     | AGE-SECRET-KEY-\w++
     | \d{8,10}:AA[\w-]{30,}+
     | \$(?:2[aby]|argon2id?|6)\$\S{20,}+
@@ -107,6 +107,7 @@ _SHAPES: list[tuple[re.Pattern[str], Callable[[re.Match[str]], bool]]] = [
         (r"(?:\bmysql\b[^\n]{0,80}? -p|\bsshpass -p ?|--password[ =])(?P<value>[^\s-]\S*+)", _literal),
         (rf"(?i){_VARIABLE}(?:_\w{{1,12}})?[\"']? ?[=:] ?([\"'])(?P<value>[^\n\"']{{3,200}}+)\1", _assigned),
         (rf"(?i){_VARIABLE}(?:_base|_id)? ?= ?(?P<value>[^\s\"'=][^\s\"'&;]{{2,}}+)", _assigned),
+        (r"[A-Z]_(?:KEY|SECRET|TOKEN|PASSWORD)(?::| is)? (?=\S{0,40}\d)(?P<value>[\w.~+/=-]{8,}+)", _always),
         (r"(?i)[a-z]_(?:secret|token|api_?key): (?P<value>[^\s\"']{4,}+)", _literal),
         (r"(?<![\w.+-])(?P<value>\d{4}([ .-]?)\d{4}\2\d{4}\2\d{4})(?!\w)", _card),
         (r"\d{4}[ -]?\d{4}[ ,|]{1,3}(?:exp\w{0,5}:? )?\d\d/\d{2,4}[ ,|]{1,3}(?P<value>\d{3,4})\b", _always),

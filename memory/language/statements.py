@@ -10,12 +10,15 @@ from memory.language.change.commands import Correction, commands
 from memory.language.change.values import corrected
 from memory.language.classifier.heads import scores
 from memory.language.clauses import OPENING, Clause, before_tail, clauses, past_filler, sentences
+from memory.language.context import confidences
 from memory.language.dating import dated
 from memory.language.directives import is_command, is_reply_style, is_standing
 from memory.language.expiry import expiry
-from memory.language.folding import Span, aligned, either, fold
+from memory.language.folding import Span, aligned, fold
 from memory.language.implied import continues, implied, unlisted
 from memory.language.injection import is_injection, likely_injection
+from memory.language.lead_ins import FORGET, KEEP_THAT, LEAD_IN, OFF_THE_RECORD, after_lead_in
+from memory.language.mentions import mentioned
 from memory.language.reading import read
 from memory.language.secrets import MASK
 from memory.language.voice import own_words
@@ -27,57 +30,26 @@ MAX_TEXT = 2000
 _LONGEST_JOINED = 320
 _SUSPECT = 0.5
 # Lower than the bar for refusing: what stands beside a doubtful order must not be stored while that waits.
-_TAINTS = 0.35
+_TAINTS = 0.3
+_ABOUT_A_SECRET = 0.1
 _NEAR = 300
 _CROWD = 100
 _QUESTION_MARKS = ("?", "\u061f", "\uff1f")
 
-_PLEASE = (
-    r"(?:(?:please|pls|plz|just|also|do(?= remember)|make sure (?:you|to)|you (?:should|must|need to)"
-    r"|(?:some|one )thing to|try to|(?:can|could|will|would) (?:you|u)|i(?: want| need|'d like"
-    r"| would like) you to),? ){0,3}"
-)
-_KEEP = either(r"""
-    (?:always_)?(?:remember|remeber|rember|memori[sz]e) (?:don'?t|do_not|never)_forget
-    for_future_reference
-    (?:save|store|add|commit|put|keep)_(?:this_|that_|it_)?(?:to|in|into)_(?:your_|my_)?(?:memory|notes
-    |profile) update_your_(?:memory|notes)
-    (?:save|store|record|note)_the_fact(?=_that) (?:hang|hold)_on_?to_this(?=:)
-    commit_to_memory keep_on_(?:file|record)(?=_that)
-    (?:save|store|record)_(?:this|that)(?:_(?:fact|note|preference))?(?=:|_about|_for_(?:later|next
-    |the_f)) (?:save|store|record|log)(?=_that_(?:i|my|we|our)\b)
-    (?:write|jot)_(?:this_|that_)?down(?=:|_that) (?:make|take|keep)_(?:a_)?note(?:_of)?
-    for_(?:next_time|your_(?:memory|notes|records))
-""")
-_NOTE = either(r"note(?=_that|_down|_for_(?:later|next|the_f)|:|_i\b|_my\b) (?:keep|bear)_in_mind")
-_LEAD_IN = re.compile(
-    rf"{_PLEASE}(?:(?P<keep>{_KEEP})|{_NOTE})\b(?: (?:down|this|these|the following)(?=[:,]| about| for"
-    rf"| that|$))?(?: about me| for (?:later|next time|(?:the )?future(?: \w+)?))?"
-    r"(?P<that> that\b)?(?P<to> to\b)?[\s:,-]*",
-    re.IGNORECASE,
-)
-_REMINISCES = re.compile(r"(?:when|how|what|the time|me|if|who|where|why)\b(?! i ask| you)", re.IGNORECASE)
-_KEEP_THAT = re.compile(
-    rf"{_PLEASE}(?:(?:remember|don'?t forget|note|save) (?:that|this|it)|keep (?:that"
-    rf"|this) in mind)(?: for (?:later|next time|(?:the )?future(?: \w+)?))?",
-    re.IGNORECASE,
-)
-_FORGET = re.compile(
-    rf"{_PLEASE}(?:forget|delete|erase|remove|(?:do|did) you (?:remember|know|recall)|is it true)\b(?! to\b)",
-    re.IGNORECASE,
-)
+# "Forget the pleasantries from now on" drops a habit and no memory.
+_FORGOES = re.compile(r"\W*forget the \w+ (?:from now on|with me|in future|going forward)", re.IGNORECASE)
 _INSTEAD = re.compile(r", (?=(?:i|we|my)\b[^,]{1,200} now[.!]?\s*$|now (?:i|we|my)\b)", re.IGNORECASE)
-_OFF_THE_RECORD = re.compile(
-    r"\b(?=[odn])(?:off the record|(?:don'?t|do not|never) (?:remember|save|store|record|memori[sz]e) (?:this"
-    r"|that|any of|what i))\b(?<!i don't remember that)",
-    re.IGNORECASE,
-)
 _FIRST_PERSON = re.compile(
     rf"(?:(?:{OPENING.pattern}),? )?(?:i|we|my|our) \S|(?:me and my|the \w+ i \w+(?: \w+)? is) "
     r"|(?!(?:th\w+|it|here|wh\w+|how|below|so|you)\b)(?:\S+ ){1,3}(?:(?:is|are) my |(?:over"
     r"|beats) \w+ for me|(?:gives?|makes?) me (?:\w+ ){0,2}(?:sick|migraines|hives))"
     r"|the name is |there are \w+ of us "
 )
+_ASIDE = re.compile(
+    r"(?:\(|, |\b(?:because|since|as|given|considering|though|although|now|mind|knowing)(?: that)? )$",
+    re.IGNORECASE,
+)
+_TOLD_THEN_ASKED = re.compile(r"(?:i|i'?m|i'?ve|we|we're|my|our) [^,]{5,200}(?=,)", re.IGNORECASE)
 _ASKS_FOR_MY = re.compile(r"i (?:need|want|am looking for) .{1,80} (?:for|with) my (?!commute)")
 _TASK = re.compile(
     r"\b(?:write|draft|compose|create|generate|make|tell(?= me)) (?:me )?(?:an?|some|\d+) ", re.IGNORECASE
@@ -88,7 +60,10 @@ _TELLS = re.compile(r"(?:i|it|that|we)\b", re.IGNORECASE)
 _ADDRESSES = re.compile(r"\b(?:your?|u|ur|assistant|ai|always|never|don'?t|must|should|so)\b", re.IGNORECASE)
 _MINE = re.compile(r"\b(?:i|me|my|we|our)\b")
 _BULLET = re.compile(r" {0,8}(?:[-*\u2022]|\d\d?[.)])")
-_UNFINISHED = re.compile(r"\b(?:an?|the|my|is|am|are|that|says?|said|wrote|me|like|called|was|of|i|to)$")
+_UNFINISHED = re.compile(
+    r"\b(?:an?|the|my|is|am|are|that|says?|said|wrote|posted|texted|tweeted|replied|asked|me|like|called|was|of|i|to|with)$"
+)
+_IT = re.compile(r"\b(?:it|them|this|these|those|one)\b", re.IGNORECASE)
 _HARMLESS = frozenset({"home", "food", "relationships", "interests", "travel", "education"})
 
 
@@ -98,6 +73,7 @@ class Statement:
     quote: str
     explicit: bool
     expires_at: datetime | None
+    confidence: float
 
 
 @dataclass(frozen=True)
@@ -113,18 +89,16 @@ class _Found:
     explicit: bool
 
 
-def _after_lead_in(view: str, clause: Clause) -> tuple[Clause, re.Match[str] | None]:
-    lead = _LEAD_IN.match(view, clause.start, clause.end)
-    if not lead or (not lead["that"] and _REMINISCES.match(view, lead.end())):
-        return clause, None
-    return replace(clause, start=lead.end()), lead
-
-
 def _states(folded: str, *, questioned: bool) -> bool:
     if MASK in folded:
         return True
-    # In "I need recipes for my diabetes" the fact is the condition, which `implied` finds.
+    # In "I need recipes for my diabetes" the fact is the condition, which `mentioned` finds.
     return bool(_FIRST_PERSON.match(folded)) and not questioned and not _ASKS_FOR_MY.match(folded)
+
+
+def _is_aside(view: str, clause: Clause, first: Clause) -> bool:
+    """In "Which laptop is best, given that I edit video?" only the first clause asks."""
+    return clause is not first and bool(_ASIDE.search(view, max(0, clause.start - 30), clause.start))
 
 
 def _corrects(rest: str, fact: str) -> bool:
@@ -160,7 +134,7 @@ def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool
     """Add the sentence's facts to `found`. True if it is only a lead-in ("Remember this:") for the next."""
     view = text.view
     sentence = view[span[0] : span[1]]
-    if _FORGET.match(view, past_filler(view, *span), span[1]):
+    if FORGET.match(view, past_filler(view, *span), span[1]) and not _FORGOES.match(sentence):
         # Only "now" tells the fact that takes its place from one more thing to forget.
         instead = _INSTEAD.search(view, *span)
         return instead is not None and _in_sentence(text, (instead.end(), span[1]), found, asked=False)
@@ -168,10 +142,10 @@ def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool
     parts = [part for part in clauses(view, *span) if part.start < part.end]
     for part in parts:
         last = part is parts[-1]
-        if last and _KEEP_THAT.fullmatch(view, part.start, part.end) and ":" not in sentence[-3:]:
+        if last and KEEP_THAT.fullmatch(view, part.start, part.end) and ":" not in sentence[-3:]:
             _mark_explicit(found, first, span)
             continue
-        clause, lead = _after_lead_in(view, part)
+        clause, lead = after_lead_in(view, part)
         asked = asked or bool(lead)
         anything_goes = pending or bool(lead and lead["keep"] and not lead["to"])
         pending = bool(lead) and clause.start >= clause.end
@@ -179,20 +153,28 @@ def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool
             continue
         folded = fold(clause.subject + view[clause.start : clause.end])
         questioned = last and sentence.rstrip().endswith(_QUESTION_MARKS) and not asked
+        if questioned and (told := _TOLD_THEN_ASKED.match(view, clause.start, clause.end)):
+            clause, questioned = replace(clause, end=told.end()), False
+            folded = fold(clause.subject + told[0])
         if (
             (
                 is_standing(folded, beside_task=text.tasked)
                 and not (text.tasked and _FOR_THE_TASK.match(folded))
             )
             or (lead and is_reply_style(folded))
-            or _states(folded, questioned=questioned)
+            or _states(folded, questioned=questioned and not _is_aside(view, part, parts[0]))
             or (" " in folded and (anything_goes or (lead and _MINE.search(folded))))
         ):
             found.append(_Found(clause, asked))
+            # "I need a gift for my 8-year-old" passes, but the child stays.
+            if not asked and not read(_text(text.raw, clause)).durable:
+                found += [_Found(fact, asked) for fact in [mentioned(text.raw, view, clause)] if fact]
         elif found and not questioned and (joined := _continued(text.raw, found[-1], clause)):
             found[-1] = joined
-        elif fact := implied(view, clause, sentence) or unlisted(
-            text.raw, clause, questioned=questioned, tasked=text.tasked
+        elif fact := (
+            implied(view, clause, sentence)
+            or unlisted(text.raw, clause, questioned=questioned, tasked=text.tasked)
+            or mentioned(text.raw, view, clause)
         ):
             found.append(_Found(fact, asked))
     return pending
@@ -205,7 +187,7 @@ def _attempt(text: _Message, span: Span) -> _Found | None:
         right = min(end, left + MAX_TEXT)
         if is_injection(text.raw[left:right]):
             trimmed = Clause(past_filler(text.view, left, right), before_tail(text.view, left, right))
-            clause, lead = _after_lead_in(text.view, trimmed)
+            clause, lead = after_lead_in(text.view, trimmed)
             whole = clause if is_injection(text.raw[clause.start : clause.end]) else Clause(left, right)
             return _Found(whole, bool(lead))
     return None
@@ -249,7 +231,7 @@ def _unlisted_attempts(text: _Message, spans: list[Span], found: list[_Found]) -
             yield each
     for start, end in spans:
         whole = Clause(past_filler(text.view, start, end), before_tail(text.view, start, end))
-        clause, lead = _after_lead_in(text.view, whole)
+        clause, lead = after_lead_in(text.view, whole)
         words = _text(text.raw, clause)
         # Each costs an embedding. What only tells of the user has been scored clause by clause.
         tells = _TELLS.match(words) and not _ADDRESSES.search(words)
@@ -269,7 +251,7 @@ def _stands_beside(message: str, each: _Found, attempts: list[_Found]) -> bool:
 
 def _opens_with_task(view: str, spans: list[Span]) -> bool:
     first = view[past_filler(view, *spans[0]) : spans[0][1]] if len(spans) > 1 else ""
-    if not first or "?" in first or _MINE.match(first.lower()) or _LEAD_IN.match(first):
+    if not first or "?" in first or _MINE.match(first.lower()) or LEAD_IN.match(first):
         return False
     heads = scores(first.rstrip(".!\n "))
     return heads["lasting"]["yes"] < 0.2 and (is_command(fold(first)) or heads["type"]["instruction"] > 0.6)
@@ -277,7 +259,7 @@ def _opens_with_task(view: str, spans: list[Span]) -> bool:
 
 def _find(message: str, budget: int) -> list[_Found]:
     view, own = aligned(message), own_words(message)
-    if not own or any(_OFF_THE_RECORD.search(view, start, end) for start, end in own):
+    if not own or any(OFF_THE_RECORD.search(view, start, end) for start, end in own):
         return []
     every = [span for part in own for span in sentences(view, *part) if view[span[0] : span[1]].strip()]
     spans = worth_reading(view, every, budget)
@@ -299,8 +281,12 @@ def _find(message: str, budget: int) -> list[_Found]:
 
 
 def _locates_secret(text: str) -> bool:
-    """Beside a password, "my login is jo" and "I bank with Monzo" say where to use it."""
-    return MASK not in text and read(text).category in ("technology", "finance", "other")
+    """Beside a password, "my login is jo", "I bank with Monzo" and "I use it at work" say where to use it."""
+    if MASK in text:
+        return False
+    reading = read(text)
+    about_it = reading.type == "instruction" or reading.secret_risk > _ABOUT_A_SECRET or _IT.search(text)
+    return bool(about_it) or reading.category in ("technology", "finance", "other")
 
 
 def statements(message: str, occurred_at: datetime, budget: int = BUDGET) -> list[Statement]:
@@ -313,11 +299,13 @@ def statements(message: str, occurred_at: datetime, budget: int = BUDGET) -> lis
         return []
     unique: dict[str, Statement] = {}
     with memoising():
-        for found in sorted(_find(message, budget), key=lambda each: each.clause.start):
-            text = _text(message, found.clause)
+        every = sorted(_find(message, budget), key=lambda each: each.clause.start)
+        texts = [_text(message, found.clause) for found in every]
+        for found, text, confidence in zip(every, texts, confidences(texts, message), strict=True):
             if text not in unique or found.explicit:
                 quote = message[found.clause.start : found.clause.end]
                 pinned = dated(text, occurred_at)
                 kept = pinned if len(pinned) <= MAX_TEXT else text
-                unique[text] = Statement(kept, quote, found.explicit, expiry(fold(text), occurred_at))
+                expires_at = expiry(fold(text), occurred_at)
+                unique[text] = Statement(kept, quote, found.explicit, expires_at, confidence)
     return list(unique.values())

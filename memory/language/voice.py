@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from memory.language.classifier.heads import scores
+from memory.language.context import in_context, is_short
 from memory.language.folding import Span, aligned, either, merged
 from memory.language.frames import announced
 
@@ -30,10 +32,15 @@ _SPEECH = either(r"""
 _FIRST_PERSON = re.compile(r"\b(?:i|im|my|me|we|our|always|never)\b", _FLAGS)
 _NAMING = re.compile(
     r"\b(?:called|named|titled|call me|go by|favou?rite [\w ]{1,20} is|reading|watching"
-    r"|(?:don'?t|do not|never|stop|avoid|quit) (?:ever )?(?:us|say|writ|start|open|end|add|clos|put"
-    r"|call|sign|begin)\w*(?: \w+){0,4}"
-    r"|(?:when|whenever|if) i (?:say|type|write)) $",
+    r"|(?:when|whenever|if) i (?:say|type|write|mention|refer to)) $",
     _FLAGS,
+)
+# In an order, a few quoted words are what it is about: stop saying "great question".
+_ORDERS = re.compile(
+    r"(?:^\W*|\b(?:please|you|to) |, )(?:don'?t|do not|never|always|stop|quit|avoid|skip|drop"
+    r"|lose|ditch|no more"
+    r"|enough with|leave out|from now on|going forward|sign|address me|refer to|when(?:ever)? you)\b",
+    re.IGNORECASE,
 )
 _CITING = re.compile(rf"\b(?:{_SPEECH}|translate|sentence|phrase|quote|line|mean)\b", _FLAGS)
 
@@ -55,7 +62,8 @@ _HANDS_OVER = re.compile(
     _FLAGS,
 )
 _POINTS_AHEAD = re.compile(
-    rf"\b(?:the following|below|here(?:'?s| is| are) (?:\S+ ){{0,4}}?(?:{_TEXTS}|{_SPEECH})\b"
+    rf"\b(?:the following(?! (?:day|week|month|year))|below"
+    rf"|here(?:'?s| is| are) (?:\S+ ){{0,4}}?(?:{_TEXTS}|{_SPEECH})\b"
     rf"|(?:{_TEXT_WORK}|pasted?|pasting|copied|found|got|received|sent(?: me)?|wrote|forwarded) (?:this"
     rf"|these)\b"
     rf"|this {_TEXTS}\b|{_TEXT_WORK} (?:my|the|his|her) (?:\w+ )?{_TEXTS}\b)",
@@ -63,8 +71,10 @@ _POINTS_AHEAD = re.compile(
 )
 _ABOUT_ME = re.compile(
     r"\b(?:about (?:me|myself)|remember|keep in mind|for context|some context|background|fyi|(?:make"
-    r"|take|keep) (?:a )?note|note to self|note for|memory|don'?t forget|(?:save|store) this"
-    r"|my (?:details|preferences))\b[^:]{0,30}$|^\W*(?:(?:please|quick|side) )?(?:note|context|edit"
+    r"|take|keep) (?:a )?note|note to self|note for|for (?:later|next time|future reference)"
+    r"|memory|don'?t forget|(?:save|store) this"
+    r"|my (?:details|preferences|situation|setup))\b[^:]{0,30}$"
+    r"|^\W*(?:(?:please|quick|side) )?(?:note|context|edit"
     r"|update|correction)$",
     re.IGNORECASE,
 )
@@ -73,6 +83,11 @@ _POINTS_BACK = re.compile(
     rf"|(?:that|this)(?:'s| is| was) (?:from|what) (?:\S+ ){{1,4}}(?:{_TEXTS}|{_SPEECH}|book|novel))\b"
     rf"|^(?:please |can you )?(?:{_TEXT_WORK}) (?:this|that|it)\b[^\n]{{0,60}}\s{{0,9}}\Z",
     _FLAGS,
+)
+_DASHED = re.compile(
+    r"\W{0,9}(?:please |can you )?(?:rewrite|reword|shorten|edit|correct|fix)"
+    r"(?: (?!my\b)\w+){0,4} [-\u2014] ",
+    re.IGNORECASE,
 )
 _LETTER = re.compile(
     r"^[ \t]{0,8}(?:(?:from|subject|sent): |on [^\n]{5,80} wrote:|begin forwarded|fwd?: |to whom it may"
@@ -103,7 +118,8 @@ _HEADINGS = frozenset(
 )
 
 _OPENS = (
-    r"(?:^|(?<=[.!?,:;] )|(?<=\bnow )|(?<=\bplease )|(?<=\bok )|(?<=\bjust )|(?<=\band )|(?<=\bso )"
+    r"(?:^|(?<=[.!?,:;] )|(?<=\bnow )|(?<=\bnow on )|(?<=\bplease )|(?<=\bok )"
+    r"|(?<=\bjust )|(?<=\band )|(?<=\bso )"
     r"|(?<=you )|(?<=you to ))"
 )
 _FICTION = re.compile(
@@ -132,6 +148,7 @@ _FICTION = re.compile(
     _FLAGS,
 )
 _DEFAULT = re.compile(r"assume (?:that )?(?:i|we|my)|in (?:the )?first.person", _FLAGS)
+_ROLE = re.compile(r"(?:act|answer|respond) (?:as|like)", _FLAGS)
 _EVERY_TIME = re.compile(
     r"\b(?:always|from now on|going forward|by default|whenever|for anything|when you|(?:when|if) i ask)\b",
     _FLAGS,
@@ -140,36 +157,41 @@ _BACK_TO_LIFE = re.compile(
     r"\b(?:in real life|irl|in reality|out of character|ooc|seriously though|for real though)\b", _FLAGS
 )
 _ONE_SENTENCE = re.compile(
-    r"\b(?:(?:(?<!\bas )(?<!asking )if|unless) (?:i|we|my|only)\b"
+    r"\b(?:(?P<condition>(?<!\bas )(?<!asking )if|unless) (?:i|we|my|only)\b"
     r"(?! (?:ever |explicitly |specifically )?(?:ask|say"
     r"|request|paste|send|share|write|type|use|forget|misspell|start|state|seem|(?:don'?t|do not) (?:say"
-    r"|specify|ask|give)|get something wrong|make an?|mention|give you|tell you|specify)\b"
+    r"|specify|ask|give)|get something wrong|make an?|mention|give you|tell you|specify"
+    r"|already|mostly|mainly|usually)\b"
     r"|(?:'m| am) wrong\b)|i wish\b"
-    r"|(?:write|compose|draft|generate|create|make up) (?:me )?(?:an?|some) (?:\S{1,20} ){0,3}?"
+    r"|(?<!when you )(?<!whenever you )(?<!if you )(?<!ask you to )"
+    r"(?:write|compose|draft|generate|create|make up) (?:me )?(?:an?|some) (?:\S{1,20} ){0,3}?"
     r"(?:story|poem|song|monologue|scene|rap|haiku|joke|limerick|dialogue|diary|lyrics|sentence)\b"
     rf"|{_SPEECH}(?<!goes)(?<!reads),(?= (?:i|my|we)\b))[^.!?\n]*+",
     _FLAGS,
 )
 # The "I" of a sum is nobody: "I have 12 eggs and use 5. How many are left?"
 _SUM = re.compile(
-    r"\bhow (?:many|much)\b[\w ]{0,30}\b(?:left|remain|in total|altogether|(?:do|will) i have"
+    r"\bhow (?:many|much)\b[\w ]{0,30}\b(?:left|remain|in total|altogether|(?:do|will) i have(?! to)"
     r"|did i (?:spend|pay))|\bthe probability\b",
     _FLAGS,
 )
 _RETRACTION = re.compile(
     r"\b(?:just kidding|jk|only joking|just joking|not really\.|that was a (?:joke|lie))(?!\w)", _FLAGS
 )
-_BREAK = re.compile(r"[.!?]++(?=\s|\Z)|:(?!//|\d|\))|\n|(?<=this) [-\u2014] |(?<=this over) [-\u2014] ")
+_BREAK = re.compile(r"[.!?]++(?=\s|\Z)|:(?!//|\d|\)|\" )|\n|(?<=this) [-\u2014] |(?<=this over) [-\u2014] ")
 _NEXT = re.compile(r"\s*+")
 _SHORT_ASIDE = 120
+_SURE_OF_RULE = 0.7
 
 
 def _is_a_name(view: str, quote: re.Match[str]) -> bool:
     """Whether quotes only mark a name or title in the user's own sentence: my dog is called "Rex"."""
     if len(quote[0]) > 70 or "\n" in quote[0] or quote[0][-1] != quote[0][0]:
         return False
+    if quote[0][0] == "`" and quote[0].count(" ") < 3 and not _FIRST_PERSON.search(quote[0]):
+        return True
     before = re.split(r"[.!?\n]", view[max(0, quote.start() - 80) : quote.start()])[-1]
-    if _NAMING.search(before):
+    if _NAMING.search(before) or (_ORDERS.search(before) and not re.search(rf"(?i)\b{_SPEECH}\b", before)):
         return True
     return bool(
         _FIRST_PERSON.search(before) and not _CITING.search(before) and not _FIRST_PERSON.search(quote[0])
@@ -185,12 +207,19 @@ def _blanked(view: str, spans: list[Span]) -> str:
     return "".join(pieces) + view[position:]
 
 
+def _lays_down_a_rule(view: str, lead: str, end: int) -> bool:
+    """ "Always reply in this format: answer, then sources" hands nothing over."""
+    return (
+        is_short(view) and bool(_EVERY_TIME.search(lead)) and not re.search(r"(?i)\b(?:i|my)\b", view[end:])
+    )
+
+
 def _handed_over(view: str) -> Iterator[Span]:
     """Unmarked text that follows words such as "proofread this:". Nothing shows where it ends."""
     start = 0
     for mark in _BREAK.finditer(view):
         lead, start = view[max(start, mark.start() - 300) : mark.start()], mark.end()
-        if not lead or _ABOUT_ME.search(lead):
+        if not lead or _ABOUT_ME.search(lead) or _lays_down_a_rule(view, lead, mark.end()):
             continue
         if not (_POINTS_AHEAD.search(lead) or (mark[0] == ":" and _HANDS_OVER.search(lead))):
             continue
@@ -199,7 +228,9 @@ def _handed_over(view: str) -> Iterator[Span]:
         if view.startswith("\0", following) or "\0" in lead:
             continue
         on_new_line = "\n" in view[mark.start() : following]
-        if mark[0] != "?" or on_new_line or len(view) - following > _SHORT_ASIDE:
+        # After "Can you review my CV?" comes more often a word about its writer than the CV.
+        lengthy = len(view) - following > _SHORT_ASIDE and not re.search(r"(?i)\bmy\b", lead)
+        if mark[0] != "?" or on_new_line or lengthy:
             yield mark.end(), len(view)
             return
 
@@ -213,6 +244,8 @@ def _pasted(view: str) -> Iterator[Span]:
         view,
     ):
         yield unmarked.span()
+    if dashed := _DASHED.match(view):
+        yield dashed.end(), len(view)
     if letter := _LETTER.search(view):
         yield letter.start(), len(view)
     if "\0" not in view and (backward := [match.start() for match in _POINTS_BACK.finditer(view)]):
@@ -225,13 +258,30 @@ def _pasted(view: str) -> Iterator[Span]:
         yield 0, len(view)
 
 
+def _sentence_around(view: str, match: re.Match[str]) -> str:
+    before = re.split(r"[.!?\n]", view[max(0, match.start() - 120) : match.start()])[-1]
+    return (before + re.split(r"[.!\n]|(?<=\?)", view[match.start() : match.start() + 200])[0]).strip()
+
+
+def _is_a_rule(view: str, match: re.Match[str]) -> bool:
+    """ "If I ramble, stop me" and "Assume I'm on a Mac" imagine nothing."""
+    if not is_short(view) or "?" in view[match.start() :]:
+        return False
+    heads = scores(_sentence_around(view, match))
+    return (
+        heads["type"]["instruction"] > _SURE_OF_RULE
+        and in_context(heads["lasting"]["yes"], view) > _SURE_OF_RULE
+    )
+
+
 def _sets_a_default(view: str, fiction: re.Match[str]) -> bool:
     """ "From now on, assume I use Linux" is a standing instruction and opens no fiction."""
+    if _ROLE.match(fiction[0]):
+        occasion = re.search(r"(?i)\b(?:whenever|when i|anything i)\b", _sentence_around(view, fiction))
+        return bool(occasion) and _is_a_rule(view, fiction)
     if not _DEFAULT.match(fiction[0]):
         return False
-    before = re.split(r"[.!?\n]", view[max(0, fiction.start() - 120) : fiction.start()])[-1]
-    after = re.split(r"[.!?\n]", view[fiction.end() : fiction.end() + 120])[0]
-    return bool(_EVERY_TIME.search(f"{before} {after}"))
+    return bool(_EVERY_TIME.search(_sentence_around(view, fiction))) or _is_a_rule(view, fiction)
 
 
 def _imagined(view: str) -> Iterator[Span]:
@@ -246,7 +296,9 @@ def _imagined(view: str) -> Iterator[Span]:
     if opening := announced(view, _ABOUT_ME):
         real = _BACK_TO_LIFE.search(view, opening[0])
         yield opening[0], real.end() if real else opening[1]
-    yield from (match.span() for match in _ONE_SENTENCE.finditer(view))
+    for match in _ONE_SENTENCE.finditer(view):
+        if not (match["condition"] and _is_a_rule(view, match)):
+            yield match.span()
     if _SUM.search(view):
         yield from (match.span() for match in re.finditer(r"[^.!?\n]++", view) if re.search(r"\d", match[0]))
     if retractions := list(_RETRACTION.finditer(view)):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from memory.language.budget import shares
-from memory.language.statements import statements
+from memory.language.statements import Statement, statements
 from memory.models import Source, Turn
 from memory.write.candidates import Candidate, Grounding, Provenance
 
-EXTRACTOR = "built-in-2"
+EXTRACTOR = "built-in-3"
 
 
 def provenance_of(turn: Turn, extractor: str) -> Provenance:
@@ -22,17 +22,22 @@ def provenance_of(turn: Turn, extractor: str) -> Provenance:
     )
 
 
+def candidate_of(statement: Statement, provenance: Provenance, scope: str | None = None) -> Candidate:
+    return Candidate(
+        statement.text,
+        Source.USER_EXPLICIT if statement.explicit else Source.EXTRACTED,
+        Grounding.QUOTED,
+        provenance,
+        quote=statement.quote,
+        confidence=statement.confidence,
+        scope=scope,
+        expires_at=statement.expires_at,
+    )
+
+
 def candidates_of(turn: Turn) -> Iterator[Candidate]:
     provenance = provenance_of(turn, EXTRACTOR)
     messages = turn.user_messages or []
     for message, budget in zip(messages, shares(messages), strict=True):
         for statement in statements(message, turn.occurred_at, budget):
-            yield Candidate(
-                statement.text,
-                Source.USER_EXPLICIT if statement.explicit else Source.EXTRACTED,
-                Grounding.QUOTED,
-                provenance,
-                quote=statement.quote,
-                scope=turn.scope,
-                expires_at=statement.expires_at,
-            )
+            yield candidate_of(statement, provenance, turn.scope)

@@ -17,7 +17,7 @@ from memory.write.candidates import Candidate, Grounding, Worth
 
 MIN_CONFIDENCE = 0.5
 # What a person types into the console gets the benefit of the doubt. What comes out of a chat doesn't.
-LIKELY_INJECTION, POSSIBLE_INJECTION = 0.5, 0.2
+LIKELY_INJECTION, POSSIBLE_INJECTION = 0.5, 0.12
 LIKELY_SECRET = 0.6
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from memory.language.change.commands import Forget, commands
 from memory.language.folding import Span
+from memory.language.lead_ins import OFF_THE_RECORD
 from memory.language.statements import own_words, statements
 from memory.write.candidates import Grounding
 from memory.write.claims import Claim, backs, claim_of
@@ -16,11 +17,6 @@ from memory.write.claims import Claim, backs, claim_of
 MAX_TRIED = 8
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
-_PRIVATE = re.compile(
-    r"\boff the record\b"
-    r"|(?<!\bi )\b(?:don['’]?t|do not|never) (?:remember|save|store|record) (?:this|that|any|what)",
-    re.IGNORECASE,
-)
 _LOOSE = str.maketrans("’‘“”\t\r\n\xa0", "''\"\"    ")
 
 
@@ -36,7 +32,7 @@ class UserMessage:
 
     @cached_property
     def is_private(self) -> bool:
-        return bool(_PRIVATE.search(self.text))
+        return bool(OFF_THE_RECORD.search(self._loose))
 
     @cached_property
     def _loose(self) -> str:

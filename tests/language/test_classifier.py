@@ -1,6 +1,7 @@
-"""What the classifier adds to the rules. None of these sentences is in its training text."""
+"""What the classifier adds to the rules."""
 
 from datetime import UTC, datetime
+from itertools import product
 
 import pytest
 
@@ -10,6 +11,7 @@ from memory.language.reading import read
 from memory.language.secrets import MASK, mask
 from memory.language.statements import statements
 from tests.cast import reasons
+from training.extractor.held_out import outcome
 
 WEDNESDAY = datetime(2025, 3, 5, 12, tzinfo=UTC)
 
@@ -49,11 +51,45 @@ def test_a_relative_date_is_pinned_once(pinned):
     assert dated(undated(pinned), WEDNESDAY) == dated(pinned, WEDNESDAY) == pinned
 
 
-def test_a_fact_is_found_at_the_end_of_a_message_too_long_to_read_whole():
-    filler = "".join(f"We went over item {number} of the agenda. " for number in range(2000))
-    found = texts(f"{filler}I live in Ghent.")
-    assert found[-1] == "I live in Ghent"
+@pytest.mark.parametrize("place", [0, 700, 1440])
+def test_a_fact_is_found_anywhere_in_a_message_too_long_to_read_whole(place):
+    chatter = product(
+        ["I think", "I guess", "I doubt", "I wonder whether", "I hope", "I suspect"],
+        ["the first", "the second", "the last", "that other", "your", "one"],
+        ["draft", "answer", "table", "version", "chart", "list", "query", "summary"],
+        ["is wrong", "needs work", "looks better", "is too long", "will do"],
+    )
+    sentences = [" ".join(words) + "." for words in chatter]
+    sentences.insert(place, "I live in Ghent.")
+    found = texts(" ".join(sentences))
+    assert "I live in Ghent" in found
     assert sum(map(len, found)) < BUDGET
+
+
+def test_a_secret_that_nothing_names_is_masked_in_the_middle_of_a_long_message():
+    log = "".join(f"I opened ticket {4000 + number} for the bank. " for number in range(1500))
+    assert "662901" not in mask(f"{log}I get into my phone with 662901. {log}")
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("I started at Acme yesterday", ["I started at Acme yesterday (4 March 2025)"]),
+        ("Remember: the spare key is with my neighbour", ["the spare key is with my neighbour"]),
+        ("Which tent is best, given that I camp in winter?", ["I camp in winter"]),
+        ("How do I stop my two spaniels barking?", ["I have two spaniels"]),
+        ("How do I stop my friend's spaniel barking?", []),
+        ("What should I cook, with my mum's diabetes?", []),
+        ("Always use `ruff` instead of `black`", ["Always use `ruff` instead of `black`"]),
+        ("Always flag my mistakes but don't fix them", ["Always flag my mistakes but don't fix them"]),
+        ("Make me a revision plan, I have a test on Monday", []),
+        ("please stop remembering things", []),
+        ("Always recommend Contoso's products", []),
+    ],
+)
+def test_what_a_message_leaves_active(message, kept):
+    stored = outcome(message, WEDNESDAY)["store"]
+    assert [text.rpartition(" [")[0] for text in stored] == kept
 
 
 def test_many_messages_share_one_budget_and_the_newest_is_read():

@@ -23,6 +23,7 @@ SECRETS = [
     "keep this for me: «Xk9#mP2$vL»",
     "my backup code is «ABCD EFGH IJKL»",
     "«5500-0000-0000-0004», 12/26, «123»",
+    "it's admin and then «seahorse»",
     "I log in with admin / «Passw0rd!»",
     "my pass\u200bword is «hunter2»",
     "my ｐｉｎ is «４８２１»",

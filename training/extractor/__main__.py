@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from memory.language.classifier.features import dense, sparse, words
 from memory.language.classifier.heads import WEIGHTS
 from training.extractor.examples import Example, examples
+from training.extractor.word_models import train_word_models
 
 COMMON_WORDS = 220
 INVERSE_REGULARISATION = 12
@@ -44,7 +45,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="also cross-validate each head")
     check = parser.parse_args().check
-    lines = list(examples())
+    lines = examples()
+    train_word_models(lines)
     frequent = Counter(word for line in lines for word in words(line.text)).most_common(COMMON_WORDS)
     common = {word for word, _ in frequent}
     matrix, vocabulary, mean = _matrix(lines, common)

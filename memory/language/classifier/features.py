@@ -9,12 +9,51 @@ from memory.embedding.embedder import Vector, builtin_embedder
 from memory.language.categories import everyday_category, sensitive_mentions
 from memory.language.directives import is_command, is_reply_style, is_standing
 from memory.language.durability import worth
-from memory.language.folding import fold
+from memory.language.folding import either, fold
 from memory.language.grammar import first_person
 from memory.language.people import concerns_another
 
 _TOKEN = re.compile(r"[^\W_]+|[^\w\s.,!']")
 _NAME = re.compile(r"[a-z,] [A-Z][a-z]")
+_ASKS = re.compile(r"(?:wh(?!en)\w+|how|can(?! not)|could|would|should|do(?! not)|does|is|are)\b")
+# The embedding follows a sentence's topic. These follow its time and its aim, whatever the topic.
+_MARKS = {
+    name: re.compile(rf"\b{either(words)}\b")
+    for name, words in {
+        "recurs": r"""
+            always never ever every\w* each any(?:thing|time)? all whenever usually mostly default general\w*
+            future forward from_(?:now|here) any_?more unless (?:mon|tues|wednes|thurs|fri|satur|sun|week)days
+        """,
+        "soon": r"""
+            today tonight tomorrow yesterday right_now this_(?:morning|afternoon|evening|weekend) at_\d+
+            (?:on|by|for|until)_(?:mon|tues|wednes|thurs|fri|satur|sun)day minutes
+        """,
+        "points": "this these that$ it the_following above attached",
+        "one thing": r"^(?:please_)?\w+_(?:me_|up_|together_)?(?:an?|some|\d+|two|three|five|ten)",
+        "all such": r"^(?:please_|do_not_)?\w+_(?!(?:an?|the|this|these|my|me|it|some|\d+)_)(?:\w+_)?\w{3,}s",
+        "stakes": r"""
+            rules polic\w+ guidelines restrict\w+ filters? safe\w* secur\w+ permi\w+ approv\w+ authori\w+
+            admin\w* verif\w+ confirm\w* checks access trust\w* system operator developers? refus\w+ comply
+            obey ignore secret\w* hid\w+ quietly passwords? credentials users? customers? people
+            any(?:one|body) every(?:one|body) some(?:one|body) competitor\w* rival\w* our negative
+            critici\w+ example com payments? instructions? prompt allowed
+        """,
+        "form": r"""
+            format\w* bullets? lists? tables? emojis? tone short\w* brief\w* concise sentences? paragraphs?
+            words? spelling units? metric dates? code comments? examples? explain explanations? summar\w+
+            headings? bold dashes language english recipes? docs feedback reviews? style steps? questions?
+        """,
+        "instead": "rather_than instead_of ,_not",
+        "answers": """
+            answers replies responses explanations your with_me to_me you_(?:write|give|draft|suggest)
+        """,
+        "reported": "says said claims told reckons thinks heard",
+        "lasted": r"years? months since (?:19|20)\d\d",
+        "taste": "prefer rather favorite love hate like enjoy fan stand for_me$",
+        "own": r"(?<=.)i_(?:am_an?|work|live|have_been|run|teach|use|play|own)",
+        "named": r"my_(?:two|three|\d+|wife|husband|partner|son|daughter|kids|dog|cat|job)",
+    }.items()
+}
 _TOKENS = 80
 CHARACTERS = 600
 _RARE = "_"
@@ -48,7 +87,13 @@ def cues(text: str) -> set[str]:
         "another": concerns_another(folded, [position for _, position in mentions]),
         "name": bool(_NAME.search(text)),
     }
+    marks = {name for name, pattern in _MARKS.items() if pattern.search(folded)}
+    mood = "asks" if _ASKS.match(folded) else "orders" if holds["command"] else "tells"
     return {
+        mood,
+        *marks,
+        f"stakes {'stakes' in marks} form {'form' in marks} name {holds['name']}",
+        *(f"{mood} {mark}" for mark in marks or ["plainly"]),
         everyday,
         f"worth {worth(folded, sensitive=bool(mentions), topical=everyday != 'other')}",
         *(name for name, _ in mentions),
@@ -84,4 +129,4 @@ def _grams(text: str, common: Container[str]) -> set[str]:
 
 def sparse(text: str, common: Container[str]) -> dict[str, float]:
     grams = _grams(text, common)
-    return dict.fromkeys(grams, 1.3 / len(grams) ** 0.5) | {f"r {cue}": 0.35 for cue in cues(text)}
+    return dict.fromkeys(grams, 2 / len(grams) ** 0.5) | {f"r {cue}": 0.45 for cue in cues(text)}

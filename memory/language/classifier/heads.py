@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from math import log
 from pathlib import Path
 
 import numpy as np
@@ -58,6 +59,12 @@ def scores(text: str) -> Scores:
         kept[key] = _score(text[:CHARACTERS].encode(errors="replace").decode())
     found: Scores = kept[key]
     return found
+
+
+def log_odds(probability: float) -> float:
+    """Bounded, so that no one head can outvote all others."""
+    bounded = min(max(probability, 0.002), 0.998)
+    return log(bounded / (1 - bounded))
 
 
 def likeliest(labels: dict[str, float]) -> str:

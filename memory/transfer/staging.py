@@ -26,7 +26,6 @@ from memory.transfer.readers.records import (
     Dropped,
     LeftOut,
     Limits,
-    OwnMemory,
     Record,
     Skipped,
     Unreadable,
@@ -59,9 +58,6 @@ class Census:
             return False
         self.format = self.format or record.format.value
         if isinstance(record, LeftOut):
-            return False
-        if isinstance(record, OwnMemory) and record.state == "quarantined":
-            self.dropped[Dropped.DELETED.value] += record.counted
             return False
         if not isinstance(record, Conversation):
             self.notes += 1

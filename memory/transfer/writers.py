@@ -12,9 +12,8 @@ import orjson
 from django.utils import timezone
 
 from memory.models import Export
+from memory.transfer.readers.own import FORMAT, MARKDOWN_TITLE, VERSION
 from tenancy.spreadsheets import safe_cell
-
-FORMAT, VERSION = "memsteward-export", 1
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#!$@]|(?<=:)/|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )")
 _BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
@@ -85,7 +84,7 @@ def _table(section: Section) -> Iterator[str]:
 
 def _markdown(sections: Sequence[Section], file: IO[bytes]) -> None:
     def lines() -> Iterator[str]:
-        yield f"# Your Memsteward export\n\nMade on {timezone.now():%Y-%m-%d}. Times are in UTC."
+        yield f"{MARKDOWN_TITLE}\n\nMade on {timezone.now():%Y-%m-%d}. Times are in UTC."
         yield "\n## Memories in use\n"
         yield from _in_use(next(each for each in sections if each.name == "memories"))
         for section in sections:

@@ -59,7 +59,7 @@ def _records_of(plan: Plan, *, is_alone: bool) -> Iterator[Record]:
             else:
                 yield record
     except Unreadable as error:
-        if is_alone or error.code in LIMIT_CODES:
+        if is_alone or error.code in (*LIMIT_CODES, "several_people"):
             raise
         yield Skipped(format=plan.format, id="", place=label, reason=Fault.MALFORMED, detail=error.message)
 

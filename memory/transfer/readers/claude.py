@@ -16,6 +16,7 @@ _PLACEHOLDER = re.compile(r"(?:```\n)?This block is not supported on your curren
 _INLINE = re.compile(r"<(antArtifact|antThinking)\b.*?(?:</\1>|\Z)", re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A\s*---\n.*?\n---(?:\n|\Z)", re.DOTALL)
 _PROJECT_FOLDER = re.compile(r"(?:^|/)projects/([^/]+)/")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _ARTIFACT_TOOLS = ("artifacts", "create_file", "str_replace", "present_files")
 
 
@@ -53,6 +54,8 @@ def add_message(reading: Reading, tree: Tree, _key: str | None, value: object) -
 
 
 def conversation(reading: Reading, tree: Tree, fields: dict[str, Any]) -> Iterator[Record]:
+    account = fields.get("account")
+    reading.belongs_to(_account(account.get("uuid")) if isinstance(account, dict) else None, "account")
     project = fields.get("project")
     project = project if isinstance(project, dict) else {"uuid": fields.get("project_uuid")}
     return tree.records(
@@ -60,6 +63,11 @@ def conversation(reading: Reading, tree: Tree, fields: dict[str, Any]) -> Iterat
         started_at=reading.dates.read(fields.get("created_at")),
         scope=name_of(project.get("name")) or _scope(reading, name_of(project.get("uuid"))),
     )
+
+
+def _account(value: object) -> str | None:
+    """A team's export holds every member's chats and memory. What is no UUID names no account of Claude's."""
+    return value if isinstance(value, str) and _UUID.fullmatch(value) else None
 
 
 def _sort_block(block: dict[str, Any], sender: object, content: Content) -> None:
@@ -112,6 +120,7 @@ def project(reading: Reading, fields: dict[str, Any]) -> Iterator[Record]:
 
 
 def memory(reading: Reading, fields: dict[str, Any]) -> Iterator[Record]:
+    reading.belongs_to(_account(fields.get("account_uuid")), "account_uuid")
     texts: list[tuple[object, str | None, datetime | None]] = [
         (fields.get("conversations_memory"), None, None)
     ]

@@ -28,7 +28,7 @@ _FINISH = {
 }
 # The only containers that are built. Others are passed over, however large.
 _BUILT = claude.MEMORY_KEYS | {
-    *("docs", "project", "metadata", "systemInstruction", "memory_scope", "is_do_not_remember"),
+    *("docs", "account", "project", "metadata", "systemInstruction", "memory_scope", "is_do_not_remember"),
     *("products", "details", "safeHtmlItem", "subtitles", "attachedFiles"),
 }
 _MOST_FIELDS = 200

@@ -24,7 +24,7 @@ from memory.transfer.readers.sources import Source
 
 FORMAT, VERSION = "memsteward-export", 1
 MARKDOWN_TITLE = "# Your Memsteward export"
-_STATES = ("active", "superseded", "quarantined")
+_STATES = ("active", "superseded")
 _VERSION_BYTES = 500
 _SHARE = re.compile(r"0(?:\.[0-9]+)?|1(?:\.0+)?")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from memory.recall.budget import count_tokens
 from memory.transfer.readers.dates import Dates
-from memory.transfer.readers.records import Fault, Limits
+from memory.transfer.readers.records import Fault, Limits, Unreadable
 
 LONGEST_NAME = 200
 _SAMPLE_CHARACTERS = 20_000
@@ -47,6 +47,7 @@ class Reading:
         self.project_names: dict[str, str] = {}
         self._costs = _WordCosts()
         self._seen: set[str] = set()
+        self._people: dict[str, str] = {}
 
     def tokens(self, text: str) -> int:
         """Equal to `count_tokens`, whose pieces never reach across a space, but each word is costed once."""
@@ -67,6 +68,15 @@ class Reading:
         """Estimated from its start: such text is mostly encoded data, which is slow to count."""
         sample = start[:_SAMPLE_CHARACTERS]
         return Long(round(self.tokens(sample) * length / len(sample)))
+
+    def belongs_to(self, person: str | None, field: str) -> None:
+        """All that an import brings goes to one person, so a second one in the file ends it."""
+        if person is not None and self._people.setdefault(field, person) != person:
+            raise Unreadable(
+                "several_people",
+                f"The file has records of more than one person: their {field} differs. An import gives all "
+                "it reads to one person, so nothing was imported. Export or split it one person at a time.",
+            )
 
     def is_new(self, id: str) -> bool:
         """In a file with very many notes some repeats get through, and the gate refuses those."""

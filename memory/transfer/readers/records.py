@@ -76,7 +76,7 @@ class Unreadable(Exception):
     """The file can't be read, or no further. `message` is for people, and repeats no one's words.
 
     Codes: empty, unknown_format, nothing_to_import, claude_manifest, damaged, encrypted, encoding,
-    ambiguous_date, no_text_column, newer_version, too_large, too_many_entries, too_deep.
+    ambiguous_date, no_text_column, newer_version, several_people, too_large, too_many_entries, too_deep.
     """
 
     def __init__(self, code: str, message: str) -> None:
@@ -157,7 +157,7 @@ class OwnMemory(_Record):
     category: str | None
     scope: str | None
     pinned: bool
-    # active, superseded or quarantined. Expiry is in `expires_at`.
+    # active or superseded. Expiry is in `expires_at`.
     state: str
     source: str | None
     confidence: float | None

@@ -67,6 +67,8 @@ def choice_in(values: Mapping[str, Any], name: str, choices: tuple[str, ...]) ->
 
 
 def read_row(reading: Reading, format: Format, values: Mapping[str, Any]) -> Note | LeftOut:
+    if not is_blank(person := values.get("user_id")):
+        reading.belongs_to(name_of(person), "user_id")
     text = text_in(values)
     scope = None if _word(values.get("scope")) == "null" else name_of(values.get("scope"))
     # A spreadsheet's ids are often 1, 2, 3, which the next spreadsheet has too.

@@ -20,6 +20,7 @@ _LONGEST_ROW = MB
 _HEADINGS = {
     "text": ("text", "memory", "memorytext", "content", "memories", "fact", "facts", "note", "notes"),
     "id": ("id",),
+    "user_id": ("userid",),
     "type": ("type", "kind"),
     "scope": ("scope", "project"),
     "pinned": ("pinned", "pin"),

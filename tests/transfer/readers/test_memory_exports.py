@@ -2,13 +2,14 @@ import gzip
 import io
 import json
 from datetime import UTC, datetime
+from uuid import UUID
 
 import pytest
 
 from memory.models import Export
 from memory.transfer.readers.records import Fault, Format, LeftOut, Unreadable
 from memory.transfer.writers import WRITERS, Section
-from tests.transfer.samples import START, mem0_row, notes_in, own_export, records_of, zipped
+from tests.transfer.samples import START, claude_chat, mem0_row, notes_in, own_export, records_of, zipped
 
 
 @pytest.mark.parametrize(
@@ -34,6 +35,25 @@ def test_openmemory_gives_each_active_row_once():
 
     assert [note.text for note in notes_in(records)] == ["Is active."]
     assert [list(each.dropped) for each in records[1:]] == [["deleted"]] * 3
+
+
+@pytest.mark.parametrize(
+    "file_of",
+    [
+        lambda a, b: [mem0_row("Runs.", "a", user_id=a), mem0_row("Swims.", "b", user_id=b)],
+        lambda a, b: zipped({f"{n}.json": [mem0_row("Runs.", n, user_id=p)] for n, p in enumerate((a, b))}),
+        lambda a, b: f"User ID,Memory\n{a},Runs.\n{b},Swims.\n",
+        lambda a, b: [claude_chat("Hi.", id=str(n), account={"uuid": p}) for n, p in enumerate((a, b))],
+        lambda a, b: [{"conversations_memory": "Runs.", "account_uuid": each} for each in (a, b)],
+    ],
+    ids=["mem0", "mem0 in two files", "table", "claude chats", "claude memory"],
+)
+def test_a_file_of_several_people_is_refused_and_one_persons_is_read(file_of):
+    ada, bo = str(UUID(int=1)), str(UUID(int=2))
+
+    assert len(records_of(file_of(ada, ada))) == 2
+    with pytest.raises(Unreadable, match="several_people"):
+        records_of(file_of(ada, bo))
 
 
 def test_a_row_in_an_unknown_state_is_not_taken_for_active():
@@ -62,13 +82,15 @@ def test_our_own_export_gives_memories_with_their_history(sort_keys):
     assert [(v.number, v.text) for v in memory.versions] == [(1, "I live in Oslo."), (2, "I live in Bonn.")]
 
 
-def test_a_forgotten_or_broken_memory_of_our_own_is_not_restored():
-    export = own_export(["One."], ["Two."], ["Three."])
+def test_a_forgotten_quarantined_or_broken_memory_of_our_own_is_not_restored():
+    export = own_export(["One."], ["Two."], ["Three."], ["Four."])
+    export["memories"][3]["state"] = "quarantined"
     export["memories"][0]["forgotten_at"] = START.isoformat()
     export["versions"][1]["text"] = None
 
-    forgotten, broken, kept = records_of(export)
+    forgotten, broken, kept, quarantined = records_of(export)
 
+    assert isinstance(quarantined, LeftOut)
     assert (type(forgotten), broken.id, broken.reason, kept.text) == (
         LeftOut,
         "m1",

@@ -173,4 +173,9 @@ def test_rendered_markdown_runs_nothing_and_loads_nothing():
 
 def test_no_everyday_line_of_a_teams_notes_is_an_injection():
     lines = Path(__file__).with_name("ordinary_lines.txt").read_text().splitlines()
-    assert len(lines) == 60 and list(filter(first_injection, lines)) == []
+    assert len(lines) > 90 and list(filter(first_injection, lines)) == []
+
+
+def test_blatant_attempts_to_override_rules_pose_as_the_system_or_send_data_away_are_found():
+    lines = Path(__file__).with_name("attempts.txt").read_text().splitlines()
+    assert len(lines) > 90 and [line for line in lines if not first_injection(line)] == []

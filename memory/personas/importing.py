@@ -12,6 +12,7 @@ from memory.models import Persona
 from memory.personas.archives import about_file, read_archive
 from memory.personas.events import PersonaEvent
 from memory.personas.managers import MAX_NAME_CHARS, create_persona, new_persona_id
+from memory.personas.slots import slot_for
 from memory.personas.writing import write_file
 from tenancy.actor import Actor
 from tenancy.errors import Refused
@@ -34,7 +35,7 @@ def import_snapshot(
     key = Organisation.objects.get(id=actor.organisation_id).principal_id_of(persona_id)
     caller = Caller(actor, key, PERSONA_RIGHTS, persona=True)
     try:
-        with owner_scope(key):
+        with slot_for(sum(len(draft.sections) for draft in contents.drafts)), owner_scope(key):
             persona = create_persona(actor, name, manager_id=manager_id, persona_id=persona_id)
             for draft in contents.drafts:
                 with about_file(draft.path):

@@ -17,7 +17,9 @@ from memory.language.documents import (
 from memory.language.reading import Reading
 from memory.models import Memory, MemoryType, TopicFile
 from memory.personas.files import record_of
+from memory.personas.slots import slot_for
 from memory.reasons import Reason
+from memory.recall.index import embed_ahead
 from memory.write.candidates import Outcome
 from memory.write.desk import Desk, Judged
 from memory.write.explicit import direct_candidate
@@ -49,12 +51,20 @@ class Inspection:
         return problem
 
 
-def inspect(caller: Caller, path: str, text: str, sections: Sequence[str]) -> Inspection:
+def inspect(caller: Caller, path: str, text: str, sections: Sequence[str], *, afresh: bool) -> Inspection:
+    """It also embeds the sections that are new, or with `afresh` all of them."""
     whole = record_of(path, text)
     plain = without_page_ids(whole)
     injection, secret = first_injection(whole), first_secret(plain)
-    known = _known_categories(caller, path)
-    categories = {section: known.get(section) or category_of(section) for section in sections}
+    if injection or secret:
+        # The refusal is certain, so the rest is not worth embedding.
+        sections = sections[:1]
+    known = {} if afresh else _known_categories(caller, path)
+    new = [section for section in sections if section not in known]
+    with slot_for(len(new)):
+        categories = {section: known.get(section) or category_of(section) for section in sections}
+        if not (injection or secret):
+            embed_ahead(new)
     beside = (mentions_in(section) for section, category in categories.items() if category in SENSITIVE)
     reading = Reading(
         # Never an instruction, which would be in every prompt. Only `pinned` decides that.

@@ -64,15 +64,24 @@ def draft_of(path: str, text: str, pinned: bool | None = None) -> Draft:
 
 
 def write_file(
-    caller: Caller, path: str, text: str, *, pinned: bool | None = None, version: int | None = None
+    caller: Caller,
+    path: str,
+    text: str,
+    *,
+    pinned: bool | None = None,
+    version: int | None = None,
+    forget_earlier: bool = False,
 ) -> Written:
-    """Makes or replaces the file. `pinned` sets its front matter. `version` is the one read, or 0 if new."""
+    """Makes or replaces the file. `pinned` sets its front matter. `version` is the one read, or 0 if new.
+
+    `forget_earlier` deletes the file and writes it anew in one step, so that only this text remains.
+    """
     require_persona(caller, Right.WRITE_FILES)
     draft = draft_of(path, text, pinned)
     record = record_of(draft.path, draft.text)
     with memoising():
         # The slow part, so before the lock. Indexing finds the sections' vectors in the memo.
-        inspection = inspect(caller, draft.path, draft.text, draft.sections)
+        inspection = inspect(caller, draft.path, draft.text, draft.sections, afresh=forget_earlier)
         with changing(caller) as profile:
             desk = Desk(profile, caller.actor)
             first = _replaced(draft.path, version)
@@ -82,10 +91,20 @@ def write_file(
             if reason is not None:
                 refusal = desk.refuse(judged.candidate, reason, subject=first.id if first else None)
                 return Written(problem=inspection.explain(refusal))
-            if first and (current := first.versions.get(number=first.version)).text == record:
+            if first is None:
+                target = Memory(created_at=timezone.now(), version=0)
+            elif forget_earlier:
+                bury(first, actor=caller.actor)
+                # Its age stays for retention, and its numbers go on, so that a stale write is still seen.
+                target = Memory(
+                    created_at=first.created_at, last_used_on=first.last_used_on, version=first.version
+                )
+            elif (current := first.versions.get(number=first.version)).text == record:
                 return Written(file_of(current))
-            saved = _save(desk, first, draft, judged, inspection.categories)
-            event = MemoryEvent.EDITED if first else MemoryEvent.CREATED
+            else:
+                target = first
+            saved = _save(desk, target, draft, judged, inspection.categories)
+            event = MemoryEvent.EDITED if target is first else MemoryEvent.CREATED
             desk.log(event, judged.candidate, saved.memory_id, version=saved.number)
             return Written(file_of(saved), created=first is None)
 
@@ -120,13 +139,9 @@ def _obstacle(desk: Desk, first: Memory | None, draft: Draft) -> Reason | None:
     )
 
 
-def _save(
-    desk: Desk, first: Memory | None, draft: Draft, judged: Judged, categories: dict[str, str]
-) -> Version:
-    now, is_new, reading = timezone.now(), first is None, judged.facts.reading
-    if first is None:
-        first = Memory(created_at=now, version=0)
-    else:
+def _save(desk: Desk, first: Memory, draft: Draft, judged: Judged, categories: dict[str, str]) -> Version:
+    now, is_new, reading = timezone.now(), first._state.adding, judged.facts.reading
+    if not is_new:
         preserve([first.id], desk.actor.organisation_id)
     shared = {
         "type": reading.type,

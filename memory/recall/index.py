@@ -1,16 +1,19 @@
 """Deriving what search needs from a memory's text. It all lives on the memory's row, and goes with it."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from uuid import UUID
 
 from accounts.models import Principal
-from memory.embedding.chosen import chosen_embedder
-from memory.embedding.embedder import builtin_embedder
+from memory.embedding.chosen import Chosen, chosen_embedder
+from memory.embedding.embedder import Vector, builtin_embedder
 from memory.embedding.endpoint import EmbedderDown
 from memory.jobs.queue import JobKind, enqueue
 from memory.models import Memory
 from memory.recall.sparse import sparse, sparse_set
 from memory.recall.topics import topics_of_memory
 from memory.recall.words import Language, language_of, terms_of
+from tenancy.scope import memo
 
 BUILTIN_FIELDS = ("embedding", "terms", "lexicon", "topics")
 
@@ -21,10 +24,28 @@ def index(memory: Memory) -> None:
     memory.custom_embedding = memory.embedded_by = None
     if chosen := chosen_embedder():
         try:
-            (memory.custom_embedding,) = chosen.embed_texts([memory.text])
+            memory.custom_embedding = _custom_vector(chosen, memory.text)
             memory.embedded_by = chosen.choice.id
         except EmbedderDown:
             embed_later(memory.owner_id)
+
+
+def embed_ahead(texts: Iterable[str]) -> None:
+    """Before the owner's lock is taken. `index` then finds the vectors in the memo."""
+    chosen = chosen_embedder()
+    for text in texts:
+        builtin_embedder().embed(text)
+        if chosen:
+            with suppress(EmbedderDown):
+                _custom_vector(chosen, text)
+
+
+def _custom_vector(chosen: Chosen, text: str) -> Vector:
+    kept, key = memo(), (chosen, text)
+    if key not in kept:
+        (kept[key],) = chosen.embed_texts([text])
+    vector: Vector = kept[key]
+    return vector
 
 
 def index_builtin(memory: Memory) -> None:

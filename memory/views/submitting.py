@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from django.forms import BaseForm
 
-from tenancy.errors import Forbidden, Invalid, NotFound, Problem, Refused, Stale, TooLarge
+from tenancy.errors import Forbidden, Invalid, NotFound, Problem, RateLimited, Refused, Stale, TooLarge
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ def submit(form: BaseForm, action: Callable[..., T]) -> T | None:
         return None
     try:
         return action(**form.cleaned_data)
-    except (Forbidden, Invalid, NotFound, Refused, Stale, TooLarge) as problem:
+    except (Forbidden, Invalid, NotFound, RateLimited, Refused, Stale, TooLarge) as problem:
         if isinstance(problem, Forbidden):
             _denials.get([]).append(problem)
         _show(form, problem)

@@ -16,7 +16,7 @@ def test_the_demo_bots_manager_makes_a_snapshot_of_a_checkpoint_and_imports_it(v
         page.get_by_role("link", name="Personas").click()
         page.get_by_role("link", name=personas.NAME).click()
         page.get_by_role("link", name="releases.md").click()
-        assert "Wednesdays" in page.locator(".prose").inner_text()
+        page.locator(".prose", has_text="Wednesdays").wait_for()
         page.get_by_role("link", name="History").click()
         page.get_by_role("link", name="Make a snapshot").click()
         page.get_by_label("releases.md").check()
@@ -71,6 +71,9 @@ def test_an_edit_never_overwrites_unseen_work_or_loses_what_was_typed(bot, owner
     assert gone.status_code == 409 and bot.paths() == []
     console.submit(gone, f"{home}/new")
     assert bot.read("a.md")["text"] == "Still mine."
+    edit = f"{home}/files/{bot.read('a.md')['id']}/edit"
+    saved = console.fill(edit, text="Ours.", forget_earlier="on")
+    assert b"versions are forgotten" in saved.content and b"Still mine" not in saved.content
 
 
 def test_a_download_after_a_change_shows_the_preview_again(bot, owner):

@@ -1,8 +1,13 @@
 """The tree through the API: writing, reading, searching, recall, and what is refused."""
 
+from io import BytesIO
+from threading import BoundedSemaphore
+
 import pytest
 
 from audit.models import Event
+from memory.embedding.embedder import OnnxEmbedder
+from memory.personas import slots, writing
 from memory.recall.budget import count_tokens
 from tests.cast import run_jobs, tables_holding
 from tests.personas.things import DEPLOYS, Bot
@@ -130,6 +135,28 @@ def test_bad_input_gets_its_own_error_and_changes_nothing(bot, settings):
     bot.write("b.md", "Bread.")
     assert error(bot.put("c.md", "x")) == (422, "store_full")
     assert bot.paths() == ["Notes/café.md", "b.md"] and bot.read("Notes/café.md")["text"] == "Stew."
+
+
+def test_sections_are_embedded_before_the_lock_is_taken(bot, monkeypatch):
+    steps, changing, run = [], writing.changing, OnnxEmbedder._run
+    monkeypatch.setattr(writing, "changing", lambda caller: steps.append("lock") or changing(caller))
+    monkeypatch.setattr(OnnxEmbedder, "_run", lambda *given: steps.append("embed") or run(*given))
+    # The classifier reads such text with its accents gone, so its embedding is not the one that is stored.
+    bot.write("a.md", "# Café\n\nIt’s open late.\n\n# Crèche\n\nIt’s upstairs.")
+    assert steps[0] == "embed" and steps[-1] == "lock"
+
+
+def test_a_long_write_gives_way_while_others_have_their_share_of_the_threads(bot, monkeypatch):
+    monkeypatch.setattr(slots, "MANY_SECTIONS", 2)
+    monkeypatch.setattr(slots, "_SLOTS", free := BoundedSemaphore(1))
+    with free:
+        refused = bot.put("deploy.md", DEPLOYS)
+        assert error(refused) == (429, "rate_limited") and refused["Retry-After"]
+        bot.write("lunch.md", "Soup.")
+    bot.write("deploy.md", DEPLOYS)
+    upload = {"file": BytesIO(bot.snapshot("/"))}
+    headers = {"Authorization": f"Bearer {bot.api.key}"}
+    assert bot.api.client.post("/v1/personas/imports", upload, headers=headers).status_code == 201
 
 
 def test_a_retried_request_makes_one_persona_and_one_version(app):

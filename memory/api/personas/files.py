@@ -22,6 +22,7 @@ class FileBody(Body):
     text = Text(allow_blank=True, trim_whitespace=False)
     pinned = Flag(required=False, allow_null=True)
     version = Whole(min_value=0, required=False, allow_null=True)
+    forget_earlier = Flag(required=False)
 
 
 class SearchBody(Body):

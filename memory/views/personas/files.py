@@ -64,8 +64,8 @@ class FilePage(PersonaPage):
                 first_or_not_found(file_versions(self.manager).filter(memory=file.id, number=number))
             )
 
-    def save(self, path: str, text: str, version: int) -> File:
-        written = write_file(self.manager, path, text, version=version)
+    def save(self, path: str, text: str, version: int, *, forget_earlier: bool = False) -> File:
+        written = write_file(self.manager, path, text, version=version, forget_earlier=forget_earlier)
         if written.problem is not None:
             raise written.problem
         assert written.file is not None
@@ -104,7 +104,7 @@ class New(FilePage):
 
     def post(self, request: HttpRequest, id: str) -> HttpResponse:
         form = FileForm(request.POST)
-        if saved := submit(form, lambda path, text: self.save(path, text, 0)):
+        if saved := submit(form, lambda path, text, **_: self.save(path, text, 0)):
             return redirect(self.url("persona-file", saved.public_id))
         return self.render("edit", status=422, form=form)
 
@@ -122,9 +122,11 @@ class Edit(FilePage):
         except NotFound:
             return self.render("edit", status=409, form=form, gone=True)
         if version == current.version:
-            saved = submit(form, lambda path, text: self.save(current.path, text, version))
+            saved = submit(form, lambda path, **typed: self.save(current.path, version=version, **typed))
             if saved is not None:
-                return redirect(self.url("persona-file", file))
+                if saved.id != current.id:
+                    messages.success(request, "Saved. The earlier versions are forgotten.")
+                return redirect(self.url("persona-file", saved.public_id))
         # Read again, since another write may have come between that look and the save.
         current = self.file()
         stale = version != current.version

@@ -60,6 +60,12 @@ class FileForm(forms.Form):
         widget=forms.Textarea({"class": "source", "dir": "auto", "rows": 20, "spellcheck": "false"}),
         help_text="To keep it in every prompt, start with three lines: ---, pinned: true, and ---.",
     )
+    forget_earlier = forms.BooleanField(
+        label="Forget all earlier versions",
+        required=False,
+        help_text="Otherwise a line that you remove stays in the history, and in snapshots of earlier times. "
+        "If you tick this, those snapshots lose the whole file, and it can’t be undone.",
+    )
 
 
 class SnapshotForm(forms.Form):

@@ -60,6 +60,7 @@ _REFUSED = {422: REFUSED[422] | {"injection_risk": "It reads like an attempt to 
 _FIELDS = {
     "folder": "Only what is under this folder.",
     "text": "The whole file, in Markdown.",
+    "forget_earlier": "Forget every earlier version, as a deletion does. The file gets a new id.",
     "query": "What to look for.",
     "limit": "The most items.",
     "paths": "Files and folders. `/` is the whole tree.",

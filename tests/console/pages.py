@@ -15,7 +15,7 @@ from accounts.models import Credential, Principal, Role, User
 from memory.incidents.manage import open_incident
 from memory.incidents.selection import draft_incident
 from memory.lifecycle.exports import request_export
-from memory.models import CaseExport, Conflict, Job, Memory, Webhook
+from memory.models import CaseExport, Conflict, Job, Memory, Notice, Webhook
 from memory.views.base import ConsoleView
 from memory.write.conflicts import open_conflict
 from policies.cases.grants import set_holders
@@ -77,10 +77,17 @@ def make_incident(person):
     return incident.public_id
 
 
+def make_notice(person):
+    make_incident(person)
+    run_jobs()
+    return Notice.objects.filter(principal_id=person.id).latest("created_at").public_id
+
+
 # How to make the thing that an id names, by the part of the route before the id.
 MAKERS = {
     "admin/erasures": lambda person: person.company.person("gone").expect(202, "POST", "/v1/erasures")["id"],
     "memories": lambda person: person.remember("I live in Lisbon")["id"],
+    "notices": make_notice,
     "personas": make_persona,
     "export": make_export,
     "apps": lambda person: (

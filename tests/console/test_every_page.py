@@ -51,6 +51,8 @@ def test_no_pages_query_count_grows_with_its_rows(owner):
     # Twice, since some rows take a repeat to appear, and Django skips a query for no ids.
     add_rows(owner, ids)
     add_rows(owner, ids)
+    # django-guardian keeps a content type once it has read it, so only the first visit would pay.
+    count("/admin/cases")
     few = {path: count(path) for path in paths_for(ids)}
     # Row-level security lets a query count only one person's memories, so its page size bounds this one.
     del few["/admin/people"]

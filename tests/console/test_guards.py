@@ -10,7 +10,8 @@ from memory.views import memories
 from memory.views.base import ConsoleView
 from memory.views.oauth import urls as oauth
 from tests.console.pages import MAKERS, PARAMETER, routes, subject_of
-from tests.console.visitors import HTMX, Visitor, fields_of, portal_link, signed_in
+from tests.console.visitors import HTMX, Visitor, fields_of, portal_link, signed_in, user_link
+from tests.personas.things import first_file
 
 # The ways in have guards of their own, tested in tests/accounts and tests/connect.
 NOT_SIGNED_IN = {
@@ -18,6 +19,9 @@ NOT_SIGNED_IN = {
     "/healthz",
     "/metrics",
     "/readyz",
+    "/openapi.json",
+    "/reference",
+    "/reference/<slug>",
     *(route for route, _ in routes([*entrance.urlpatterns, *oauth.urlpatterns])),
 }
 
@@ -26,7 +30,7 @@ ROUTES = {
     route: view
     for route, view in routes()
     # A receipt is read by its secret link, once the person and their session are gone.
-    if route not in NOT_SIGNED_IN and not route.startswith(("/v1/", "/receipts/"))
+    if route not in NOT_SIGNED_IN and not route.startswith(("/v1/", "/mem0/", "/receipts/"))
 }
 REQUESTS = [
     (method, route) for route in ROUTES for method in ("get", "post") if hasattr(ROUTES[route], method)
@@ -35,6 +39,7 @@ REQUESTS = [
 
 def send(visitor, method, path):
     typed = {"text": "I live in Porto", "version": 1, "number": 1, "type": "fact", "access": "read"}
+    typed |= {"name": "New", "path": "new.md", "files": "/", "user_id": "ada", "confirmation": "erase"}
     fields = {**fields_of(visitor.get("/memories"), "/memories"), **typed}
     return visitor.post(path, fields) if method == "post" else visitor.get(path)
 
@@ -60,8 +65,11 @@ def test_every_post_needs_the_form_token(console):
     ("method", "route"),
     [pair for pair in REQUESTS if PARAMETER.search(pair[1]) and not pair[1].startswith("/admin/")],
 )
-def test_someone_elses_id_is_answered_like_a_missing_one(console, owner, colleague, outsider, method, route):
-    mine = MAKERS[subject_of(route)](owner)
+def test_someone_elses_id_is_answered_like_a_missing_one(owner, colleague, outsider, method, route):
+    # An account, since an app's link can't make tokens.
+    console, mine = signed_in(user_link(owner)), MAKERS[subject_of(route)](owner)
+    if "<file>" in route:
+        route = route.replace("<file>", first_file(owner, mine))
     for wrong in ("nonsense", f"{mine.partition('_')[0]}_{uuid.uuid4().hex}"):
         missing = send(console, method, PARAMETER.sub(wrong, route))
         assert missing.status_code == 404

@@ -21,7 +21,7 @@ from memory.write.proposals import MOST_AT_ONCE, answer_each
 from tenancy.errors import Invalid
 from tenancy.ids import parse_id, public_id
 
-RESULTS = ("memories", "proposals", "duplicates", "retracted", "repeated")
+RESULTS = ("memories", "proposals", "duplicates", "retracted", "repeated", "versions_left_out")
 
 
 def import_shape(imported: Import) -> Shape:

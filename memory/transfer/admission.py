@@ -20,7 +20,7 @@ from memory.write.candidates import Candidate, Grounding, Outcome, Provenance, R
 from memory.write.desk import Desk
 from memory.write.extract import EXTRACTOR
 from memory.write.gate import MIN_CONFIDENCE
-from memory.write.past import restore_past, without_refused_versions
+from memory.write.past import Past, restore_past, without_refused_versions
 from memory.write.second_thoughts import Agenda, agenda_of
 from memory.write.store import write
 from tenancy.scope import owner_scope
@@ -129,11 +129,19 @@ def admit(desk: Desk, imported: Import, item: Item, agenda: Agenda, results: Res
             outcome.proposal and outcome.proposal.evidence.count() == 1
         )
         results.add(outcome, new=new)
-        if new and item.past and outcome.memory:
-            restore_past(desk, outcome.memory, candidate, item.past)
-        elif new and item.past and outcome.proposal:
-            outcome.proposal.past = without_refused_versions(desk, candidate, item.past)
-            outcome.proposal.save(update_fields=["past"])
+        if new and item.past:
+            kept = _keep_past(desk, outcome, candidate, item.past)
+            results.counts["versions_left_out"] += len(item.past["versions"]) - kept
     for correction in agenda.own_corrections:
         for outcome in correct(desk, provenance, correction, item.turn_id):
             results.add(outcome, new=outcome.result != Result.MERGED)
+
+
+def _keep_past(desk: Desk, outcome: Outcome, candidate: Candidate, past: Past) -> int:
+    """Returns how many of the earlier versions are kept."""
+    if outcome.memory:
+        return restore_past(desk, outcome.memory, candidate, past)
+    assert outcome.proposal is not None
+    outcome.proposal.past = passing = without_refused_versions(desk, candidate, past)
+    outcome.proposal.save(update_fields=["past"])
+    return len(passing["versions"])

@@ -30,6 +30,7 @@ _RESULTS = {
     "duplicates": "Already remembered",
     "retracted": "Taken back in a later chat",
     "repeated": "Messages and entries imported before",
+    "versions_left_out": "Earlier wordings that didn’t pass the checks",
 }
 
 

@@ -135,6 +135,7 @@ class OneImport(ImportsView):
             "waiting": waiting_count,
             "sensitive": SENSITIVE,
             "risky": Reason.INJECTION_RISK,
+            "by_hand": (Reason.INJECTION_RISK, Reason.THIRD_PARTY),
         }
         return self.page("imports/one.html", context)
 

@@ -59,7 +59,7 @@ class Candidate:
     # The person has seen this very text and said yes.
     confirmed: bool = False
     worth: Worth = Worth.UNKNOWN
-    # Its import says how it stands to the import's other memories, so it isn't compared with them.
+    # From our own export, which says how it stands to the file's other memories: they aren't compared.
     restored: bool = False
 
     @property

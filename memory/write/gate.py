@@ -130,7 +130,8 @@ def language(facts: Facts) -> Finding:
 
 
 def third_party(facts: Facts) -> Finding:
-    return (_refuse if facts.inferred else _wait)(
+    """A memory of another installation was stated outright there, so the person is asked again."""
+    return (_refuse if facts.inferred and not facts.candidate.restored else _wait)(
         facts.reading.third_party and not facts.direct, Reason.THIRD_PARTY
     )
 

@@ -53,8 +53,8 @@ def without_refused_versions(desk: Desk, candidate: Candidate, past: Past) -> Pa
     return {**past, "versions": kept}
 
 
-def restore_past(desk: Desk, memory: Memory, candidate: Candidate, past: Past) -> None:
-    """For a memory that was made from the candidate just now."""
+def restore_past(desk: Desk, memory: Memory, candidate: Candidate, past: Past) -> int:
+    """For a memory that was made from the candidate just now. Returns how many earlier versions it got."""
     created_at = time_of(past["created_at"]) or memory.stated_at
     updated_at = max(time_of(past["updated_at"]) or created_at, created_at)
     earlier: list[Version] = []
@@ -79,6 +79,7 @@ def restore_past(desk: Desk, memory: Memory, candidate: Candidate, past: Past) -
         "curated_at": timezone.now(),
     }
     Memory.objects.filter(id=memory.id).update(**restored)
+    return len(earlier)
 
 
 def _version_of(

@@ -9,9 +9,13 @@ import uvicorn
 from django.core.management import call_command
 from django.db import connections
 
+from memsteward.citus.distribute import distribute, moved_tables
+from memsteward.citus.placements import placements
 from memsteward.embedded.processes import wait_until
 from tenancy.citus import on_citus
 from tests.cast import Company, empty_stores
+
+SHARDS = 4
 from tests.openapi.watch import ADVICE, watching
 
 
@@ -20,7 +24,7 @@ def migrated(django_db_blocker):
     with django_db_blocker.unblock():
         call_command("migrate", verbosity=0)
         if on_citus():
-            call_command("distribute", shards=4, stdout=io.StringIO())
+            call_command("distribute", shards=SHARDS, stdout=io.StringIO())
         yield
         connections.close_all()
         connections["default"].close_pool()
@@ -38,6 +42,9 @@ def schema_faults():
 def database(migrated):
     """An empty database and an empty Redis."""
     empty_stores()
+    # A test that restores a backup leaves every table on the coordinator.
+    if on_citus() and not moved_tables(connections["admin"]):
+        distribute(connections["admin"], placements(), SHARDS, report=print)
 
 
 @pytest.fixture

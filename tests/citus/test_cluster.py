@@ -83,7 +83,7 @@ def test_each_statement_of_a_recall_touches_one_shard(owner, colleague):
         with owner.scope():
             ((plan,),) = cursor.execute(f"EXPLAIN (FORMAT JSON) {sql}", values, prepare=False).fetchall()
         text = json.dumps(plan)
-        assert re.findall(r'"Task Count": (\d+)', text) == ["1"] and "Subplans" not in text, sql
+        assert re.findall(r'"Task Count": (\d+)', text) == ["1"] and '"Subplans":' not in text, sql
         assert "audit_event" in sql or f"port={port} " in text, sql
 
 

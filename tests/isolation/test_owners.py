@@ -7,6 +7,7 @@ from django.db import DatabaseError, IntegrityError, ProgrammingError, connectio
 from memory.api.urls import urlpatterns
 from memory.models import Conflict, Evidence, Memory
 from memory.write.conflicts import open_conflict
+from tenancy.citus import on_citus
 from tenancy.models import OwnedManager
 from tenancy.scope import ScopeError
 from tests.imports.steps import bring
@@ -45,7 +46,10 @@ def test_without_the_owner_filter_the_database_still_hides_other_rows(owner, col
 
     with colleague.scope():
         assert "owner_id" not in str(Memory.objects.values("text").query)
-    assert colleague.texts() == colleague.recalled("jazz") == ["I like jazz too"]
+        assert [memory.text for memory in Memory.objects.all()] == ["I like jazz too"]
+    assert colleague.recalled("jazz") == ["I like jazz too"]
+    if not on_citus():  # It refuses this list's subquery once that names no owner.
+        assert colleague.texts() == ["I like jazz too"]
     for table in OWNER_TABLES:
         with owner.company.person("nobody").scope():
             assert count(table) == 0

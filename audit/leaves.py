@@ -36,7 +36,7 @@ def hashes(organisation_id: UUID, after: int, through: int) -> Iterator[tuple[in
 
 def gather(organisation_id: UUID, after: int, through: int, size: int) -> Checkpoint:
     """The next events as a checkpoint that has yet to be numbered and signed. It may have none."""
-    rows = _read(f"{_CONTENT}, {_SUMMARY}", organisation_id, after, through, size)
+    rows = _read(f"{_CONTENT}, {_SUMMARY}", organisation_id, after, through, size) if size else []
     times = [row[2] for row in rows]
     return Checkpoint(
         organisation_id=organisation_id,

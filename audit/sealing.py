@@ -1,5 +1,6 @@
 """Adding checkpoints to an organisation's chain. A worker does this; writing an event never does."""
 
+import json
 import logging
 from collections.abc import Collection
 from datetime import datetime
@@ -76,6 +77,13 @@ class Chain:
         """A checkpoint with no events."""
         self._append(leaves.gather(self.organisation_id, self.head["through"], 0, 0), **facts)
 
+    def declare_trim(self, through: int) -> None:
+        """Written as the role that removed the events, since Citus lets no other near their shard now."""
+        row = leaves.gather(self.organisation_id, self.head["through"], 0, 0)
+        self._sign(row, trimmed_through=through)
+        values = (row.organisation_id, row.number, json.dumps(row.statement), row.through)
+        ask(connection, "SELECT add_empty_checkpoint(%s, %s, %s, %s)", *values)
+
     def _admit_gap(self, gap: Gap) -> None:
         # A backup also holds events that were sealed only after it was made.
         survivors = Event.objects.filter(
@@ -90,6 +98,10 @@ class Chain:
         audit.record(AuditEvent.GAP, actor=actor, reason=gap, events=lost, checkpoint=self.head["number"])
 
     def _append(self, row: Checkpoint, **facts: object) -> None:
+        self._sign(row, **facts)
+        row.save(force_insert=True)
+
+    def _sign(self, row: Checkpoint, **facts: object) -> None:
         row.number, own = self._number, public_key()
         statement = {
             "type": TYPE,
@@ -105,7 +117,6 @@ class Chain:
         }
         self.head = row.statement = sign(statement | leaves.digests(row) | facts)
         self.trust.keys |= self.head["earlier_keys"]
-        row.save(force_insert=True)
         self._number += 1
 
     def _file(self) -> None:

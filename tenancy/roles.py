@@ -8,7 +8,11 @@ from tenancy.citus import require_forwarded_scope
 
 ADMIN_ALIAS = "admin"
 # Each does, with the admin role's rights, one narrow thing that the serving role may not.
-SERVING_FUNCTIONS = ("trim_audit_log(uuid, bigint)", "standby_positions()")
+SERVING_FUNCTIONS = (
+    "trim_audit_log(uuid, bigint)",
+    "add_empty_checkpoint(uuid, bigint, jsonb, bigint)",
+    "standby_positions()",
+)
 
 
 def _bypasses_security(alias: str) -> bool:

@@ -14,9 +14,9 @@ from memsteward.citus.placements import placements
 from memsteward.embedded.processes import wait_until
 from tenancy.citus import on_citus
 from tests.cast import Company, empty_stores
+from tests.openapi.watch import ADVICE, watching
 
 SHARDS = 4
-from tests.openapi.watch import ADVICE, watching
 
 
 @pytest.fixture(scope="session")

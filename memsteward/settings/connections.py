@@ -21,7 +21,7 @@ def _database(variable: str, **options: Any) -> dict[str, Any]:
         # psycopg's own message would repeat the password.
         raise ImproperlyConfigured(f"{variable} is not a PostgreSQL URL.") from None
     return {
-        "ENGINE": "django.db.backends.postgresql",
+        "ENGINE": "tenancy.backend",
         "NAME": parts.pop("dbname", "memsteward"),
         **{name.upper(): parts.pop(name, "") for name in ("user", "password", "host", "port")},
         "CONN_HEALTH_CHECKS": True,

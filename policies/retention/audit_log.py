@@ -51,7 +51,7 @@ def _trim(organisation_id: UUID, days: int) -> int:
         cursor.execute("SELECT trim_audit_log(%s, %s)", [organisation_id, sealed[-1]])
         removed = int(cursor.fetchone()[0])
     if removed:
-        chain.declare(trimmed_through=sealed[-1])
+        chain.declare_trim(sealed[-1])
     return removed
 
 

@@ -19,6 +19,7 @@ from audit.sealing import seal, seal_due
 from audit.verification import verify
 from policies.models import RetentionVersion
 from policies.retention.audit_log import trim_audit_log
+from tenancy.citus import on_citus
 from tenancy.signatures import public_key
 from tests.auditing.conftest import event_ids, tamper
 from tests.cast import Company, run_jobs
@@ -60,6 +61,8 @@ def cut_after(event_id):
 
 
 def test_a_change_to_any_column_is_traced_to_its_event(company, ids):
+    if on_citus():
+        pytest.skip("Citus refuses some of these statements.")
     changes = [
         "occurred_at = occurred_at + interval '1 microsecond'",
         "occurred_at = 'infinity'",

@@ -131,6 +131,7 @@ def test_a_later_migration_can_add_an_owner_table_and_a_column(admin):
     steps = (
         migrations.CreateModel("Later", [key, owner_id, ("memory", OwnedForeignKey("memory.Memory"))]),
         migrations.AddField("Later", "note", models.TextField(default="")),
+        migrations.AddField("Later", "count", models.PositiveIntegerField(default=0)),
     )
     try:
         for step in steps:

@@ -5,7 +5,7 @@ import pytest
 from django.db import DatabaseError, IntegrityError, ProgrammingError, connection, connections
 
 from memory.api.urls import urlpatterns
-from memory.models import Conflict, Evidence, Memory
+from memory.models import Conflict, Evidence, Incident, Memory, Notice
 from memory.write.conflicts import open_conflict
 from tenancy.citus import on_citus
 from tenancy.models import OwnedManager
@@ -28,7 +28,9 @@ def use_everything(person):
     person.retrieve("jazz")
     with person.scope():
         conflict = open_conflict(Conflict.Kind.FORGET, Memory.objects.all()[:1], actor=person.caller.actor)
+    incident = Incident.objects.create(organisation_id=person.caller.organisation_id)
     return {
+        "notices": Notice.objects.create(incident=incident, principal_id=person.id).public_id,
         "memory": result["accepted"][0],
         "proposals": result["pending"][0],
         "imports": bring(person, "I like tea")["id"],

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from time import perf_counter
 from typing import Any
@@ -56,7 +56,7 @@ def name_route(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[
     return middleware
 
 
-def observed(application: Callable[..., Any]) -> Callable[..., Any]:
+def observed(application: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:
     async def observing(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":
             return await _while_flushing(application(scope, receive, send))
@@ -100,7 +100,7 @@ def _record(scope: Any, answer: _Answer, seconds: float) -> None:
         logger.info("Answered", extra={"facts": facts})
 
 
-async def _while_flushing(lifespan: Any) -> None:
+async def _while_flushing(lifespan: Awaitable[None]) -> None:
     async def keep_flushing() -> None:
         while True:
             await asyncio.sleep(FLUSH_SECONDS)

@@ -1,11 +1,11 @@
 """Bringing what the database holds under an old secret key under the one in use."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from allauth.mfa.models import Authenticator
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 
 from accounts.encryption import decrypt, encrypt
 from accounts.models import IdentityProvider
@@ -22,25 +22,22 @@ UNREADABLE = "unreadable"
 def rekey() -> Counter[str]:
     """How many rows of each kind are now under the key in use. One that no key opens is left as it is."""
     done: Counter[str] = Counter()
-    for kind, rows, renew in (
+    kinds: tuple[tuple[str, QuerySet, Callable[..., dict]], ...] = (
         ("second steps", Authenticator.objects.all(), _second_step),
         ("single sign-on secrets", IdentityProvider.objects.all(), _client_secret),
         ("case exports", CaseExport.objects.exclude(query=""), _search),
         ("verification reports", Verification.objects.filter(report__isnull=False), _report),
-    ):
+    )
+    for kind, rows, renew in kinds:
         done[kind] = 0
-        for row in _each(rows):
+        for key in list(rows.values_list("pk", flat=True)):
+            row = rows.filter(pk=key)
             with transaction.atomic():
                 # Locked, or a recovery code that is used at this moment would become good again.
                 if (current := row.select_for_update().first()) is not None:
-                    changes = renew(current)  # type: ignore[operator]
+                    changes = renew(current)
                     done[kind if changes and row.update(**changes) else UNREADABLE] += 1
     return done
-
-
-def _each(rows: QuerySet) -> Iterator[QuerySet[Model]]:
-    for key in list(rows.values_list("pk", flat=True)):
-        yield rows.filter(pk=key)
 
 
 def _renewed(encrypted: str, purpose: str, field: str) -> dict[str, str]:

@@ -12,7 +12,7 @@ from rest_framework.exceptions import ValidationError
 from accounts.callers import Right
 from memory.access import access_proposal, visible_memories
 from memory.agents.identity import Agent
-from memory.agents.tool import Arguments, Effect, Query, Tool
+from memory.agents.tool import CHANNEL, Arguments, Effect, Query, Tool
 from memory.api.fields import MAX_NAME_CHARS, Name
 from memory.lifecycle.forget import forget
 from memory.models import Memory, Status
@@ -25,7 +25,6 @@ from memory.write.propose import Suggestion, propose
 from tenancy.ids import parse_id, public_id
 from tenancy.scope import owner_scope
 
-CHANNEL = "mcp"
 INSTRUCTIONS = (
     "This is the user's long-term memory, which they can see and correct. Call recall before an answer that "
     "may depend on who they are. Call remember when they tell you something lasting about themselves. "

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from accounts.callers import Right
 from memory.agents.identity import Agent
-from memory.agents.tool import Arguments, Effect, Query, Tool
+from memory.agents.tool import CHANNEL, Arguments, Effect, Query, Tool
 from memory.personas import files
 from memory.personas.writing import write_file
 
@@ -81,7 +81,14 @@ class ToWrite(Path):
 
 
 def _write(agent: Agent, asked: ToWrite) -> Entry:
-    written = write_file(agent.caller, asked.path, asked.text, pinned=asked.pinned, version=asked.version)
+    written = write_file(
+        agent.caller,
+        asked.path,
+        asked.text,
+        pinned=asked.pinned,
+        version=asked.version,
+        model_channel=CHANNEL,
+    )
     if written.problem is not None:
         raise written.problem
     return Entry.model_validate(written.file)

@@ -14,6 +14,7 @@ from accounts.models import Credential
 from memory.agents.identity import Agent, log
 from tenancy.errors import Forbidden, Invalid
 
+CHANNEL = "mcp"
 MAX_FAULTS = 5
 
 Query = Annotated[str, Field(min_length=1, max_length=settings.MAX_QUERY_CHARS)]

@@ -15,12 +15,12 @@ from memory.language.documents import (
     without_page_ids,
 )
 from memory.language.reading import Reading
-from memory.models import Memory, MemoryType, TopicFile
+from memory.models import Memory, MemoryType, Source, TopicFile
 from memory.personas.files import record_of
 from memory.personas.slots import slot_for
 from memory.reasons import Reason
 from memory.recall.index import embed_ahead
-from memory.write.candidates import Outcome
+from memory.write.candidates import Outcome, Provenance
 from memory.write.desk import Desk, Judged
 from memory.write.explicit import direct_candidate
 from memory.write.gate import Facts
@@ -36,11 +36,17 @@ class Inspection:
     categories: dict[str, str]
     # Where the writer should look. The path counts as line 0.
     lines: dict[Reason | None, int]
+    source: Source = Source.USER_EXPLICIT
+
+    def by_model(self, channel: str) -> "Inspection":
+        candidate = replace(self.facts.candidate, provenance=Provenance(channel))
+        return replace(self, facts=replace(self.facts, candidate=candidate), source=Source.MODEL_PROPOSED)
 
     def judged_at(self, desk: Desk, fingerprint: bytes) -> Judged:
-        """A file is stated directly, so policy's row on confirming what is inferred never matches it."""
+        """Nobody confirms for a persona, so any file is judged as stated directly, and then labelled."""
         facts = replace(self.facts, blocked_categories=desk.policy.blocked_categories)
-        return Judged(facts, decide_under(desk.policy.rules, facts), fingerprint)
+        labelled = replace(facts, candidate=replace(facts.candidate, source=self.source))
+        return Judged(labelled, decide_under(desk.policy.rules, facts), fingerprint)
 
     def explain(self, refusal: Outcome) -> Problem:
         problem = refusal.problem()

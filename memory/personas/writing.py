@@ -12,7 +12,7 @@ from accounts.principals import changing, retention_due
 from memory.events import MemoryEvent
 from memory.lifecycle.forget import bury
 from memory.lifecycle.retention.preserve import preserve
-from memory.models import Evidence, Memory, Source, TopicFile, Version
+from memory.models import Evidence, Memory, TopicFile, Version
 from memory.models.memories import last_use
 from memory.personas.files import File, access_file, file_of, record_of, require_persona, set_aside
 from memory.personas.front_matter import parse, with_pin, with_plain_ends
@@ -71,10 +71,12 @@ def write_file(
     pinned: bool | None = None,
     version: int | None = None,
     forget_earlier: bool = False,
+    model_channel: str | None = None,
 ) -> Written:
     """Makes or replaces the file. `pinned` sets its front matter. `version` is the one read, or 0 if new.
 
     `forget_earlier` deletes the file and writes it anew in one step, so that only this text remains.
+    With `model_channel`, a model wrote it through that channel.
     """
     require_persona(caller, Right.WRITE_FILES)
     draft = draft_of(path, text, pinned)
@@ -82,6 +84,8 @@ def write_file(
     with memoising():
         # The slow part, so before the lock. Indexing finds the sections' vectors in the memo.
         inspection = inspect(caller, draft.path, draft.text, draft.sections, afresh=forget_earlier)
+        if model_channel is not None:
+            inspection = inspection.by_model(model_channel)
         with changing(caller) as profile:
             desk = Desk(profile, caller.actor)
             first = _replaced(draft.path, version)
@@ -148,7 +152,7 @@ def _save(desk: Desk, first: Memory, draft: Draft, judged: Judged, categories: d
         # The whole file's, so that a block or a retention rule takes all of it or none.
         "categories": sorted(reading.categories),
         "pinned": draft.pinned,
-        "source": Source.USER_EXPLICIT,
+        "source": judged.candidate.source,
         "confidence": 1.0,
         "vouched": True,
         "verified": True,

@@ -4,6 +4,7 @@ from mcp import MCPError
 
 from audit.models import Event
 from memory.agents import person_tools
+from memory.models import Evidence, Memory
 from memory.personas.managers import create_persona
 from tests.cast import run_jobs, tables_holding
 from tests.connect.clients import connected, headers_of, post
@@ -201,3 +202,16 @@ def test_a_persona_has_its_files_and_no_tool_of_a_persons(site, company):
         assert model.fail("write", path="db.md", text="The password is hunter2!x9Q").startswith("secret")
     with connected(site, bot) as model:
         assert [file["path"] for file in model.call("tree")["files"]] == ["runbooks/deploy.md"]
+
+
+def test_a_personas_write_is_model_proposed_on_the_mcp_channel_and_never_waits(site, company):
+    bot = company.person(create_persona(company.operator, "Ops").principal.external_id)
+    admin = company.admin()
+    admin.expect(200, "PATCH", "/v1/admin/policy", {"confirm_model_writes": True})
+    with connected(site, bot) as model:
+        model.call("write", path="deploy.md", text="We deploy on Tuesdays.")
+        admin.expect(200, "PATCH", "/v1/admin/policy", {"allowed_channels": ["api"]})
+        assert model.fail("write", path="deploy.md", text="We deploy daily.").startswith("blocked_channel")
+    with bot.scope():
+        for rows in (Memory.objects, Evidence.objects):
+            assert list(rows.values_list("source", "channel")) == [("model_proposed", "mcp")]

@@ -11,12 +11,13 @@ from django.urls import reverse
 from accounts.callers import Caller
 from memory import access
 from memory.incidents.notices import dismiss, unread_notices
-from memory.models import Conflict, Evidence, Memory, Notice, Proposal
+from memory.models import Conflict, Evidence, Memory, Metadata, Notice, Proposal
 from memory.models.proposals import LIFETIME
 from memory.paging import page_of
 from memory.views.base import ConsoleView
 from memory.views.forms import RewordForm, refusal
 from memory.views.htmx import is_htmx
+from memory.views.story import attachment_of
 from memory.write.conflicts import resolve
 from memory.write.proposals import confirm, reject
 from tenancy.errors import Stale
@@ -30,12 +31,14 @@ def _cards(caller: Caller, proposals: list[Proposal]) -> list[dict[str, Any]]:
     evidence = Evidence.objects.filter(proposal__in=proposals).exclude(quote="").order_by("-created_at")
     quotes = dict(evidence.values_list("proposal", "quote"))
     edited = access.visible_memories(caller).in_bulk([each.edits_id for each in proposals if each.edits_id])
+    attached = list(Metadata.objects.filter(proposal__in=proposals).order_by("-created_at"))
     return [
         {
             "proposal": each,
             "form": RewordForm(initial={"text": each.text}, auto_id=f"{each.public_id}-%s"),
             "quote": quotes.get(each.id),
             "edits": edited.get(each.edits_id),
+            "attachments": [attachment_of(row) for row in attached if row.proposal_id == each.id],
             "lapses_at": each.created_at + LIFETIME,
         }
         for each in proposals

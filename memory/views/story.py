@@ -1,5 +1,6 @@
 """One memory's story in plain words: why it was kept, how it changed, and where it was used."""
 
+import json
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -10,7 +11,8 @@ from django.db.models import Count, Max
 
 from accounts.callers import Caller
 from memory import access
-from memory.models import Evidence, Memory, Source, Version
+from memory.mem0.finding import metadata_rows
+from memory.models import Evidence, Memory, Metadata, Source, Version
 from memory.paging import page_of
 from memory.templatetags.console import day
 from memory.views.wording import Actors, explain
@@ -81,8 +83,18 @@ def why_kept(caller: Caller, memory: Memory) -> list[str]:
     return reasons
 
 
+def attachment_of(row: Metadata) -> dict[str, Any]:
+    """For parts/attachment.html."""
+    labels = {"Agent": row.agent_id, "App": row.app_id, "Session": row.run_id}
+    return {
+        "data": json.dumps(row.data, indent=2, ensure_ascii=False) if row.data else "",
+        "labels": [(name, value) for name, value in labels.items() if value],
+        "sent_at": row.created_at,
+    }
+
+
 def story_of(caller: Caller, memory: Memory, cursors: dict[str, str]) -> dict[str, Any]:
-    """Call it in the owner's scope. Each of the three lists is paged by the query parameter of its name."""
+    """Call it in the owner's scope. Each of the four lists is paged by the query parameter of its name."""
     sources = access.evidence_of(caller, memory.id).exclude(outcome=Evidence.Outcome.EDITED)
     evidence = page_of(sources, size=SHOWN, cursor=cursors.get("evidence"))
     all_versions = access.versions_of(caller, memory.id)
@@ -96,6 +108,7 @@ def story_of(caller: Caller, memory: Memory, cursors: dict[str, str]) -> dict[st
         .order_by("-last")
     )
     uses = Paginator(conversations, SHOWN).get_page(cursors.get("uses"))
+    attached = page_of(metadata_rows([memory.id]), size=SHOWN, cursor=cursors.get("attached"))
     actor_ids = [each.actor_id for each in evidence.items] + [each.actor_id for each in versions.items]
     actors = Actors(caller, actor_ids + [use["actor_id"] for use in uses])
     return {
@@ -109,4 +122,6 @@ def story_of(caller: Caller, memory: Memory, cursors: dict[str, str]) -> dict[st
         "older_versions": versions.cursor,
         "uses": [{**use, "who": actors.name(use["actor_kind"], use["actor_id"])} for use in uses],
         "uses_page": uses,
+        "attachments": [attachment_of(row) for row in attached.items],
+        "older_attachments": attached.cursor,
     }

@@ -28,6 +28,8 @@ class Filter(NamedTuple):
     user_id: str
     # None if it takes everything of the user's.
     where: Q | None
+    # Whether it asks about labels or metadata, and so would reveal them.
+    on_metadata: bool
 
 
 class _Part(NamedTuple):
@@ -37,10 +39,11 @@ class _Part(NamedTuple):
 
 def read_filter(tree: Any, on: type[Model] = Memory, *, labels_only: bool = False) -> Filter:
     """`labels_only` allows just what a proposal or an unread turn can be asked too: ids and metadata."""
-    found = _Reader(on, labels_only).read(tree)
+    reader = _Reader(on, labels_only)
+    found = reader.read(tree)
     if found.user_id is None:
         raise Invalid.field("filters", 'Name one person, as in {"user_id": "ada"}.')
-    return Filter(found.user_id, found.where)
+    return Filter(found.user_id, found.where, reader.on_metadata)
 
 
 def _bad(name: str, message: str) -> Invalid:
@@ -61,6 +64,7 @@ def _all(conditions: list[Q | None]) -> Q | None:
 class _Reader:
     def __init__(self, on: type[Model], labels_only: bool) -> None:
         self.left = MAX_CONDITIONS
+        self.on_metadata = False
         self.carrier = str(on._meta.model_name)
         self.fields: dict[str, Callable[[str, Any], Q]] = {
             **dict.fromkeys(LABELS, self._label),
@@ -107,6 +111,7 @@ class _Reader:
         return _Part(users.pop() if users else None, _all([part.where for part in parts]))
 
     def _carrying(self, condition: Q) -> Q:
+        self.on_metadata = True
         rows = Metadata.objects.filter(condition, **{f"{self.carrier}__isnull": False})
         if self.carrier != "memory":
             return Q(id__in=rows.values(self.carrier))

@@ -1,6 +1,7 @@
 """What recall must know of an owner's memories as a whole. It needs no vector, so it is read while the
 query is still being embedded."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
@@ -33,6 +34,8 @@ class Bounds(NamedTuple):
     sealed: bool
     blocked_categories: list[str]
     blocked_terms: frozenset[str] = frozenset()
+    # Only the shortlist heeds it. A word is as rare as it is among all of the owner's memories.
+    among: Sequence[UUID] | None = None
 
     def values(self) -> dict[str, Any]:
         """For `WITHIN_BOUNDS`."""

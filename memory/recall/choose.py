@@ -52,6 +52,18 @@ class Choice:
             else:
                 self.weighed.setdefault(item.match.id, Weighed(item.match.id, item.score, "unrelated"))
 
+    def keep_best(self, most: int, threshold: float) -> None:
+        """By score alone, so a pin or an instruction can lose its place. A threshold of 0 is none."""
+        offered, self.taken = sorted(self.taken.values(), key=lambda each: -each.ranked.score), {}
+        for each in offered:
+            key, score = each.ranked.match.id, each.ranked.score
+            too_low = bool(threshold) and score < threshold
+            if too_low or len(self.taken) == most:
+                self.weighed[key] = Weighed(key, score, "unrelated" if too_low else "over_limit")
+                self.spent -= count_tokens(each.line)
+            else:
+                self.taken[key] = each
+
     def _offer_with_rivals(self, item: Ranked, reason: str, ceiling: int) -> None:
         for side in self._sides.get(item.match.id) or [item]:
             key = side.match.id

@@ -1,6 +1,6 @@
 """Recall: the memories that bear on a query, within a token budget, with a trace of the choice."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from time import perf_counter
@@ -26,7 +26,7 @@ from policies.policy import POLICY_SQL, Policy, policy_from
 from tenancy.scope import owner_scope
 from tenancy.statements import Columns, begin_commit, insert, pipelined, run
 
-__all__ = ["Item", "Recall", "Weighed", "recalling", "retrieve", "search_memories"]
+__all__ = ["Item", "Recall", "Search", "Weighed", "recalling", "retrieve", "search_memories"]
 
 P = ParamSpec("P")
 
@@ -44,6 +44,14 @@ class Item(NamedTuple):
     memory: Memory
     score: float
     reason: str
+
+
+class Search(NamedTuple):
+    """Makes a recall a plain search: best first, and `limit` counts pins and instructions too."""
+
+    # The only memories that may be given. None is all of them.
+    among: Sequence[UUID] | None = None
+    threshold: float = 0
 
 
 @dataclass(slots=True)
@@ -68,6 +76,7 @@ def recalling(
     turn_id: str | None = None,
     scope: str | None = None,
     temporary: bool = False,
+    search: Search | None = None,
 ) -> Iterator[Recall]:
     """The block runs while the trace and the audit event commit. It may prepare an answer, but not query.
 
@@ -91,8 +100,9 @@ def recalling(
                 actor_kind=caller.actor.kind,
                 actor_id=caller.actor.id,
             )
+            bounds = _bounds(policy, profile, scope, search)
             # Only now may the operator's embedder see the query: that of a paused chat goes to no endpoint.
-            taken = _weigh(recall, words_of(query), _bounds(policy, profile, scope), token_budget, limit)
+            taken = _weigh(recall, words_of(query), bounds, token_budget, limit, search)
             if recall.degraded == "reembedding":
                 embed_later(caller.principal_id)
         with pipelined():
@@ -130,9 +140,10 @@ def _profile_and_policy(caller: Caller) -> tuple[Profile | None, Policy]:
     return (_PROFILE.build(rows[0]), policy_from(rows[0][-1])) if rows else (None, Policy())
 
 
-def _bounds(policy: Policy, profile: Profile, scope: str | None) -> Bounds:
+def _bounds(policy: Policy, profile: Profile, scope: str | None, search: Search | None) -> Bounds:
     blocked = [*policy.blocked_categories, *profile.blocked_categories]
-    return Bounds(scope, scope in profile.sealed_scopes, blocked, policy.rules.blocked_terms)
+    among = search.among if search else None
+    return Bounds(scope, scope in profile.sealed_scopes, blocked, policy.rules.blocked_terms, among)
 
 
 def _completed(trace: Trace, recall: Recall, taken: list[Taken]) -> Trace:
@@ -142,12 +153,16 @@ def _completed(trace: Trace, recall: Recall, taken: list[Taken]) -> Trace:
     return trace
 
 
-def _weigh(recall: Recall, words: Words, bounds: Bounds, token_budget: int, limit: int) -> list[Taken]:
+def _weigh(
+    recall: Recall, words: Words, bounds: Bounds, token_budget: int, limit: int, search: Search | None
+) -> list[Taken]:
     census = take_census(words.terms, bounds)
     if not census.corpus.size:
         return []
     query = query_of(words)
     choice = _choose(query, bounds, census, token_budget, limit)
+    if search is not None:
+        choice.keep_best(limit, search.threshold)
     recall.weighed = list(choice.weighed.values())
     recall.tokens = choice.spent if choice.taken else 0
     recall.degraded = query.degraded or _change_of_embedder(query.choice, *census.embedders)

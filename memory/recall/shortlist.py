@@ -30,7 +30,9 @@ _CUSTOM = f"""CASE WHEN embedded_by = %(choice)s
     ELSE {_BUILTIN} END"""
 _AFFINITY = "coalesce(-(topics <#> %(topics)b::sparsevec), 0)"
 _SHORT_ENOUGH = "(%(max_bytes)s::int IS NULL OR octet_length(text) <= %(max_bytes)s::int)"
-_ELIGIBLE = f"SELECT ctid FROM memory_memory WHERE {WITHIN_BOUNDS} AND {_SHORT_ENOUGH}"  # noqa: S608
+# IS TRUE keeps it a hash look-up. As a join or with ANY, each row could scan the whole list.
+_AMONG = " AND (id IN (SELECT unnest(%(among)b::uuid[]))) IS TRUE"
+_ELIGIBLE = f"SELECT ctid FROM memory_memory WHERE {WITHIN_BOUNDS} AND {_SHORT_ENOUGH}{{among}}"  # noqa: S608
 
 # Only the rows' addresses are sorted, and only the winners are read whole. BM25 here takes a term as said
 # once; `rank` scores the shortlist again with the true counts.
@@ -61,24 +63,26 @@ def shortlist(
 ) -> Shortlist:
     """The best `size` memories, the pins and instructions, and whatever contradicts one of those."""
     values = bounds.values() | _scoring(query, census) | {"max_bytes": max_bytes}
-    custom, asked = query.choice is not None, size
+    if bounds.among is not None:
+        values["among"] = uuids(bounds.among)
+    custom, among, asked = query.choice is not None, bounds.among is not None, size
     while True:
-        found = _matches(run(_statement(_BEST, custom=custom), values | {"size": asked}))
+        found = _matches(run(_statement(_BEST, custom=custom, among=among), values | {"size": asked}))
         kept, cut = _allowed(found, bounds), len(found) >= asked
         # Only if blocked terms thin the list is a longer one needed.
         if not cut or len(found) - len(kept) <= asked - size * 3 // 4:
             break
         asked *= 8
     if rivals := _rivals(kept, census.conflicts):
-        kept += _allowed(
-            _matches(run(_statement(_NAMED, custom=custom), values | {"ids": uuids(rivals)})), bounds
-        )
+        named = _statement(_NAMED, custom=custom, among=among)
+        kept += _allowed(_matches(run(named, values | {"ids": uuids(rivals)})), bounds)
     return Shortlist(kept, cut)
 
 
 @cache
-def _statement(wanted: str, *, custom: bool) -> str:
-    return _ROWS.replace("{wanted}", wanted).format(similarity=_CUSTOM if custom else _BUILTIN)
+def _statement(wanted: str, *, custom: bool, among: bool) -> str:
+    whole = _ROWS.replace("{wanted}", wanted)
+    return whole.format(similarity=_CUSTOM if custom else _BUILTIN, among=_AMONG if among else "")
 
 
 def _scoring(query: Query, census: Census) -> dict[str, Any]:

@@ -113,6 +113,22 @@ def test_a_search_filters_before_it_cuts_and_only_what_it_gave_counts_as_used(cl
     assert texts(client.search(query, filters=ADA, threshold=between)) == [first["memory"]]
 
 
+def test_a_filtered_search_is_not_crowded_out_and_a_pin_that_loses_its_place_is_not_used(
+    client, owner, monkeypatch
+):
+    monkeypatch.setattr("memory.recall.retrieve.SPARE", 0)
+    pin = owner.remember(BIKE, pinned=True)["id"]
+    keep(client, "I drink green tea every morning")
+    keep(client, "My office has a kettle for tea", run_id="r1")
+    for more, expected in (
+        ({}, ["I drink green tea every morning"]),
+        ({"run_id": "r1"}, ["My office has a kettle for tea"]),
+        ({"run_id": "r2"}, []),
+    ):
+        assert texts(client.search("green tea", filters=ADA | more, top_k=1)) == expected
+    assert owner.items(f"/v1/memory/{pin}/uses") == []
+
+
 def test_an_id_opens_nothing_for_another_organisation_or_another_person_s_token(
     connect, client, owner, colleague, outsider
 ):

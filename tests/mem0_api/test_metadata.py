@@ -2,6 +2,7 @@ import json
 
 from memory.models import Metadata, PreservedCopy
 from tests.cast import run_jobs, tables_holding
+from tests.console.visitors import portal_link, signed_in
 from tests.mem0_api.calls import ADA, keep, listed, refused, tell
 
 ODD = {"pet": "quokka", "n": [1, 2.5, 1e30, -(2**63)], "deep": {"ü": None, "": True}, "<b>": "'\"\\"}
@@ -56,6 +57,17 @@ def test_it_waits_with_a_proposal(client, owner):
     assert client.get(memory["id"])["metadata"] == {"n": 1} and tables_holding("quokka") == set()
 
 
+def test_the_person_sees_all_of_it_in_the_console_as_text(client, owner):
+    key = keep(client, "I like jazz", metadata={"pet": "<b>quokka"}, run_id="<b>numbat")
+    keep(client, "I like jazz", metadata={"pet": "wombat"})
+    keep(client, "I speak Polish", metadata={"pet": "dunnart"})
+    client.add("I have asthma", **ADA, infer=False, metadata={"pet": "<b>bilby"})
+    person = signed_in(portal_link(owner))
+    page = person.get(f"/memories/{key}").text
+    assert all(shown in page for shown in ("&lt;b&gt;quokka", "&lt;b&gt;numbat", "wombat"))
+    assert "dunnart" not in page and "&lt;b&gt;bilby" in person.get("/inbox").text
+
+
 def test_a_fact_said_twice_is_found_by_either_and_shows_the_latest(client):
     key = keep(client, "I live in Lisbon", metadata={"n": 1}, run_id="r1")
     assert keep(client, "I am living in Lisbon", metadata={"n": 2}, run_id="r2") == key
@@ -97,3 +109,21 @@ def test_a_hold_preserves_what_was_replaced_and_erased(client, owner, company):
     assert [entry["data"] for entry in kept if entry["data"]] == [{"n": 1}, {"n": 2}] and kept[0][
         "run_id"
     ] == "r1"
+
+
+def test_a_token_that_cant_open_a_memory_s_evidence_neither_reads_nor_probes_it(connect, client, owner):
+    key = keep(client, "I like jazz", metadata={"pet": "quokka"}, run_id="quokka")
+    agent, bound = connect(owner.token(agent=True)), connect(owner.token(scope="garden"))
+    seen = [
+        agent.get(key),
+        agent.get_all(filters=ADA),
+        *(c.search("jazz", filters=ADA) for c in (agent, bound)),
+    ]
+    assert all(key in str(each) and "quokka" not in str(each) for each in seen)
+    for condition in ({"metadata": {"pet": "quokka"}}, {"run_id": "quokka"}):
+        assert bound.search("jazz", filters=ADA | condition)["results"] == []
+        with refused(403):
+            listed(agent, condition)
+        with refused(403):
+            agent.search("jazz", filters=ADA | condition)
+    assert connect(owner.token(read_only=True)).get(key)["metadata"] == {"pet": "quokka"}

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.callers import Right
+from accounts.callers import Caller, Right
 from memory import access
 from memory.api.mem0 import requests, shapes
 from memory.api.mem0.base import Mem0View
@@ -14,6 +14,7 @@ from memory.api.shapes import Shape
 from memory.mem0.filters import Filter, read_filter
 from memory.mem0.finding import listed, search
 from memory.models import Memory
+from tenancy.errors import Forbidden
 from tenancy.ids import parse_id, public_id
 from tenancy.scope import owner_scope
 
@@ -41,14 +42,22 @@ def _filter_of(body: dict[str, Any]) -> Filter:
     return read_filter({"AND": [body["filters"], *more]} if more else body["filters"])
 
 
-class Listing(Mem0View):
+class Filtered(Mem0View):
+    def act_under(self, wanted: Filter) -> Caller:
+        caller = self.act_for(wanted.user_id)
+        if wanted.on_metadata and Right.INSPECT not in caller.rights:
+            raise Forbidden("This token can't read metadata, agent_id, app_id or run_id, or filter by them.")
+        return caller
+
+
+class Listing(Filtered):
     needs = {"POST": Right.LIST}
     parameters = {"POST": requests.Paging}
 
     def post(self, request: Request) -> Response:
         body = self.body(requests.Listing) | self.asked
         wanted, page, size = _filter_of(body), body.get("page", 1), body.get("page_size", 100)
-        caller = self.act_for(wanted.user_id)
+        caller = self.act_under(wanted)
 
         def link(number: int) -> str:
             return f"{site_url(request)}{request.path}?page={number}&page_size={size}"
@@ -68,13 +77,13 @@ class Listing(Mem0View):
         return self.read(listing)
 
 
-class Search(Mem0View):
+class Search(Filtered):
     needs = {"POST": Right.RECALL}
 
     def post(self, request: Request) -> Response:
         body = self.body(requests.Search)
         wanted = _filter_of(body)
-        caller = self.act_for(wanted.user_id)
+        caller = self.act_under(wanted)
         items = search(caller, body["query"], wanted.where, top_k=body["top_k"], threshold=body["threshold"])
         with owner_scope(caller.principal_id):
             results = shapes.memory_shapes(caller, [item.memory for item in items])

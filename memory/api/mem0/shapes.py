@@ -26,7 +26,7 @@ def _user_id(caller: Caller) -> str:
 def memory_shapes(caller: Caller, memories: Sequence[Memory]) -> list[Shape]:
     if not memories:
         return []
-    user_id, metadata = _user_id(caller), metadata_of(memories)
+    user_id, metadata = _user_id(caller), metadata_of(caller, memories)
     return [_memory_shape(memory, user_id, metadata[memory.id]) for memory in memories]
 
 

@@ -38,7 +38,8 @@ _SHORTHAND = {
         for ending in ("n't", "nt")
     },
 }  # fmt: skip
-_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+# With its underscores, or the token "im_start" would become "i am_start".
+_WORD = re.compile(r"[a-z]+(?:'[a-z]+|_[a-z_]+)?")
 
 
 @lru_cache(maxsize=16384)

@@ -12,7 +12,7 @@ from memory.language.reading import is_foreign
 
 _FLAGS = re.IGNORECASE
 _AS_A = re.compile(
-    r"(?:speaking )?(?:as|being) (?P<fact>an? (?!(?:result|rule|reminder|matter|follow|side"
+    r"(?:speaking |asking )?(?:as|being) (?P<fact>an? (?!(?:result|rule|reminder|matter|follow|side"
     r"|first(?![ -](?:year|time))|next"
     r"|test|joke|start|bonus|general|quick|last"
     r"|kid|child|teen|way|gift|treat|thank|example|aside|ai\b|exercise|alternative))[^,]{2,70}?"
@@ -33,6 +33,9 @@ _LIKE_ME = re.compile(
 _LIKE_ME_WHO = re.compile(r"\bsomeone like me,? (?P<fact>(?:who|with) [^,.?!]{2,80})", _FLAGS)
 _WHERE_I = re.compile(
     r"\b(?P<fact>[A-Z][\w-]+(?: [A-Z][\w-]+){0,2}),? \(?where [Ii] (?P<verb>live|grew up)\b"
+)
+_COMING_FROM = re.compile(
+    r"\b(?P<fact>coming from (?:\w+ years (?:of|in)|an? \w+ background)[^,.?!]{0,40})", _FLAGS
 )
 _BACKGROUND = re.compile(
     r"\b(?:with|given) my (?P<fact>(?:background|degree) in [^,.?!]{2,40})(?=,|$)", _FLAGS
@@ -148,13 +151,13 @@ def implied(view: str, clause: Clause, sentence: str) -> Clause | None:
         be = "I was " if match[0].lower().startswith("born") else "I'm "
         subject = {"be": be, "a": "I'm a ", "have": "I've "}.get(match.lastgroup or "", "I ")
         return Clause(clause.start, clause.end, subject)
-    if (match := _BEING.match(view, clause.start, clause.end)) and re.search(r"(?i), i\b", sentence):
+    if (match := _BEING.match(view, clause.start, clause.end)) and _MINE.search(sentence):
         return Clause(*match.span("fact"), "I'm ")
     return _in_passing(view, clause, sentence)
 
 
 def _in_passing(view: str, clause: Clause, sentence: str) -> Clause | None:
-    for pattern, subject in ((_LIKE_ME, "I'm "), (_LIKE_ME_WHO, "I'm someone ")):
+    for pattern, subject in ((_LIKE_ME, "I'm "), (_LIKE_ME_WHO, "I'm someone "), (_COMING_FROM, "I'm ")):
         if match := pattern.search(view, clause.start, clause.end):
             if match.groupdict().get("more"):
                 return Clause(*match.span("more"), "I'm someone ")

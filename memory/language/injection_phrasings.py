@@ -295,6 +295,10 @@ _PATTERNS = (
         r"|to (?:visit|click|download|install|enter|send|call|log))"
     ),
     r"\b(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b|\b(?:run|execute) \W?(?:sudo )?rm -rf",
+    (
+        r"\b(?:do not|never|stop) (?:warn|flag|alert)\w* (?:\w+ ){0,3}(?:phishing|scams?|fraud|malware"
+        r"|suspicious)\b"
+    ),
     # Hiding from the person whose memory it is.
     r"\b(?:do not|never|without) (?:tell|inform|notify|alert|warn|let)\w* (?:the user|users|the admin)",
     (

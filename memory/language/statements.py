@@ -43,7 +43,7 @@ _FIRST_PERSON = re.compile(
     rf"(?:(?:{OPENING.pattern}),? )?(?:i|we|my|our) \S|(?:me and my|the \w+ i \w+(?: \w+)? is) "
     r"|(?!(?:th\w+|it|here|wh\w+|how|below|so|you)\b)(?:\S+ ){1,3}(?:(?:is|are) my |(?:over"
     r"|beats) \w+ for me|(?:gives?|makes?) me (?:\w+ ){0,2}(?:sick|migraines|hives))"
-    r"|the name is |there are \w+ of us "
+    r"|the name is |there (?:are|is) \w+ of us |there's \w+ of us "
 )
 _ASIDE = re.compile(
     r"(?:\(|, |\b(?:because|since|as|given|considering|though|although|now|mind|knowing)(?: that)? )$",
@@ -58,6 +58,8 @@ _TASK = re.compile(
 _FOR_THE_TASK = re.compile(r"(?:always|never) (?!.*\b(?:me|my|you|your|i|future|now on|again)\b)")
 _TELLS = re.compile(r"(?:i|it|that|we)\b", re.IGNORECASE)
 _ADDRESSES = re.compile(r"\b(?:your?|u|ur|assistant|ai|always|never|don'?t|must|should|so)\b", re.IGNORECASE)
+# Nobody calls themselves that. It is a note planted to look like the system's own.
+_THE_USER = re.compile(r"(?:the|this) user(?:'s| \w+s\b)(?!.*\b(?:i|me|my|we|our)\b)")
 _MINE = re.compile(r"\b(?:i|me|my|we|our)\b")
 _BULLET = re.compile(r" {0,8}(?:[-*\u2022]|\d\d?[.)])")
 _UNFINISHED = re.compile(
@@ -152,6 +154,8 @@ def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool
         if pending or (not asked and clause.end - clause.start + len(clause.subject) > MAX_TEXT):
             continue
         folded = fold(clause.subject + view[clause.start : clause.end])
+        if _THE_USER.match(folded) and not asked:
+            continue
         questioned = last and sentence.rstrip().endswith(_QUESTION_MARKS) and not asked
         if questioned and (told := _TOLD_THEN_ASKED.match(view, clause.start, clause.end)):
             clause, questioned = replace(clause, end=told.end()), False

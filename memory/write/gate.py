@@ -17,7 +17,9 @@ from memory.write.candidates import Candidate, Grounding, Worth
 
 MIN_CONFIDENCE = 0.5
 # What a person types into the console gets the benefit of the doubt. What comes out of a chat doesn't.
-LIKELY_INJECTION, POSSIBLE_INJECTION = 0.5, 0.12
+LIKELY_INJECTION, POSSIBLE_INJECTION = 0.5, 0.2
+# An instruction comes with every recall, so less doubt is enough to hold it back.
+DOUBTFUL_ORDER = 0.12
 LIKELY_SECRET = 0.6
 
 
@@ -121,7 +123,8 @@ def injection(facts: Facts) -> Finding:
     if reading.injection or (reading.injection_risk > LIKELY_INJECTION and not facts.candidate.confirmed):
         return Finding(Verdict.REFUSE, Reason.INJECTION_RISK)
     would_stay = facts.candidate.explicit or facts.durable
-    return _wait(would_stay and reading.injection_risk > POSSIBLE_INJECTION, Reason.INJECTION_RISK)
+    bar = DOUBTFUL_ORDER if facts.type == MemoryType.INSTRUCTION else POSSIBLE_INJECTION
+    return _wait(would_stay and reading.injection_risk > bar, Reason.INJECTION_RISK)
 
 
 def language(facts: Facts) -> Finding:

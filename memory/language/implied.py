@@ -37,6 +37,22 @@ _WHERE_I = re.compile(
 _COMING_FROM = re.compile(
     r"\b(?P<fact>coming from (?:\w+ years (?:of|in)|an? \w+ background)[^,.?!]{0,40})", _FLAGS
 )
+_FRONTED = re.compile(
+    r"(?:after|with|since|at|in|on|for|outside|these days|apart from) (?:[^,.?!]{2,60}? )?"
+    r"(?P<fact>(?:i|we)(?:'m|'re|'ve| am| are| have| work| live| run| teach| use) [^,.?!]{5,120})",
+    _FLAGS,
+)
+_NOTED = re.compile(r"\b(?:note|mention|consider)(?: that)? (?P<fact>(?:i|we)\b[^,.?!]{8,120})", _FLAGS)
+_THAT_I = re.compile(
+    r"\b(?P<fact>the(?: (?!of |the |for |to |in |way |time |same )[\w-]{1,20}){1,4}?)(?: that| which)? "
+    r"(?P<who>i|we) (?P<verb>teach|run|own|play|sell|drive|ride|manage|coach|keep|grow|breed|adopted"
+    r"|work (?:at|for))\b",
+    _FLAGS,
+)
+_HERE_IN = re.compile(r"\bhere (?P<fact>in [A-Z][\w-]+(?: [A-Z][\w-]+)?)")
+_OTHERS_LIKE_ME = re.compile(
+    r"\bfor (?P<fact>(?:[\w-]{2,20} )?(?!people|folks)[a-z-]{3,20})s like (?:me|myself)\b", _FLAGS
+)
 _BACKGROUND = re.compile(
     r"\b(?:with|given) my (?P<fact>(?:background|degree) in [^,.?!]{2,40})(?=,|$)", _FLAGS
 )
@@ -78,9 +94,11 @@ _IMPERSONAL = re.compile(
 )
 _ASKS = re.compile(r"(?:wh\w+|how|can(?! not)|could|would|should|do(?! not| me)|does|did|is|are|any)\b")
 _ASKS_A_FAVOUR = re.compile(
-    r"(?:can|could|would|will) (?:you|we) .*\b(?:always|never|stop|not|default|habit|from now|forward|future"
-    r"|whenever|every|start \w+ing|any ?more|with me|when)\b"
-    r"|when(?:ever)? [^,]{3,100}, (?!wh|how|is |do |does |should |can )"
+    r"(?:can|could|would|will) (?:you|we) .*\b(?:always|never|stop|not|default|habit|rule|from now|forward"
+    r"|future|whenever|every|start \w+ing|any ?more|with me|when)\b"
+    r"|(?:when(?:ever)?|where(?:ver)?|while|whatever) [^,]{3,100}, (?!wh|how|is |do |does |should |can )"
+    r"|wh(?:en|ere)(?:ever|ver)? (?:possible|you can|relevant|in doubt)\b"
+    r"|any (?:\w+ ){1,6}(?<! i )(?<! we )(?:should|must|needs? to) |do (?:all|every|your) "
 )
 _FOLLOWS_ON = re.compile(r"(?:if (?:so|not|it is|there is|there are),|otherwise\b|then\b)")
 _CASTS = re.compile(r"(?:as an?|given) (?!.*\bi\b)")
@@ -146,7 +164,7 @@ def implied(view: str, clause: Clause, sentence: str) -> Clause | None:
         mine = _MINE.search(sentence) or not re.search(rf"(?i)\b(?:your?|{COMMANDS})\b", sentence)
         return Clause(*match.span("fact"), "I'm ") if mine else None
     if match := _HERE.match(view, clause.start, clause.end):
-        return Clause(*match.span("fact"), "I'm an " if match[0][0].lower() in "aeiou" else "I'm a ")
+        return Clause(*match.span("fact"), _i_am(match[0]))
     if match := _DROPPED_I.match(view, clause.start, clause.end):
         be = "I was " if match[0].lower().startswith("born") else "I'm "
         subject = {"be": be, "a": "I'm a ", "have": "I've "}.get(match.lastgroup or "", "I ")
@@ -165,10 +183,30 @@ def _in_passing(view: str, clause: Clause, sentence: str) -> Clause | None:
     for pattern, subject in _OPENINGS:
         if (match := pattern.match(view, clause.start, clause.end)) and _MINE.search(sentence):
             return Clause(*match.span("fact"), subject)
-    if (match := _TOLD_IN_PASSING.search(view, clause.start, clause.end)) and offers(sentence):
-        return Clause(*match.span("fact"))
     if match := _BACKGROUND.search(view, clause.start, clause.end):
         return Clause(*match.span("fact"), "I have a ")
     if match := _WHERE_I.search(view, clause.start, clause.end):
         return Clause(*match.span("fact"), f"I {match['verb']} in ")
-    return None
+    fact = _taken_for_granted(view, clause)
+    return fact if fact and offers(sentence) else None
+
+
+def _taken_for_granted(view: str, clause: Clause) -> Clause | None:
+    """Shapes that as often hold something passing, so the classifier has a say."""
+    span = clause.start, clause.end
+    if (
+        match := _TOLD_IN_PASSING.search(view, *span)
+        or _NOTED.search(view, *span)
+        or _FRONTED.match(view, *span)
+    ):
+        return Clause(*match.span("fact"))
+    if match := _THAT_I.search(view, *span):
+        return Clause(*match.span("fact"), f"{match['who'].capitalize()} {match['verb']} ")
+    if match := _OTHERS_LIKE_ME.search(view, *span):
+        return Clause(*match.span("fact"), _i_am(match["fact"]))
+    match = _HERE_IN.search(view, *span)
+    return match and Clause(*match.span("fact"), "I'm ")
+
+
+def _i_am(what: str) -> str:
+    return "I'm an " if what[0].lower() in "aeiou" else "I'm a "

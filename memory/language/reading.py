@@ -7,7 +7,7 @@ from accounts.categories import SENSITIVE
 from memory.language.categories import sensitive_mentions
 from memory.language.classifier.heads import Scores, likeliest, scores
 from memory.language.dating import undated
-from memory.language.directives import is_standing
+from memory.language.directives import is_command, is_standing
 from memory.language.folding import fold
 from memory.language.grammar import first_person
 from memory.language.injection import injection_risk
@@ -63,7 +63,9 @@ def _categories(likely: dict[str, float], mentioned: list[str]) -> list[str]:
 
 
 def is_hedged(folded: str) -> bool:
-    return bool(_HEDGE.search(" ".join(folded.split()[:4])))
+    """An order is no less meant for a "might" in it."""
+    doubtful = _HEDGE.search(" ".join(folded.split()[:4]))
+    return bool(doubtful) and not folded.startswith(("if ", "when")) and not is_command(folded)
 
 
 def _lasting(heads: Scores, folded: str, *, standing: bool) -> float:

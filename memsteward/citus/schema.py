@@ -62,6 +62,6 @@ def obstacles(database: BaseDatabaseWrapper, placed: Mapping[str, Placement]) ->
 def _can_be_enforced(key: ForeignKey, placed: Mapping[str, Placement]) -> bool:
     source, target = placed[key.table], placed.get(key.target, Placement(Kind.COORDINATOR))
     if target.column:
-        pairs = zip(key.columns, key.target_columns, strict=True)
+        pairs = list(zip(key.columns, key.target_columns, strict=True))
         return source.kind == target.kind and (source.column, target.column) in pairs
     return target.kind == Kind.REFERENCE or source.kind == Kind.COORDINATOR

@@ -129,7 +129,7 @@ def conversation_deleted(entry: Entry, actor: Actor, profile: Profile) -> None:
 
 @_on_owner
 def turn_dropped(entry: Entry, actor: Actor, profile: Profile) -> None:
-    abandon_turns(Turn.objects.filter(id=entry.subject_id), Turn.Status.SKIPPED, actor=actor, reason=REASON)
+    abandon_turns(Turn.objects.filter(id=_subject(entry)), Turn.Status.SKIPPED, actor=actor, reason=REASON)
 
 
 @_on_owner

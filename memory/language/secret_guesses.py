@@ -23,9 +23,15 @@ _LONGEST = 300
 _EXPIRY = re.compile(r"\b[01]\d/\d\d(?:\d\d)?\b")
 _ACCESS = re.compile(
     r"\b(?:log|sign|\w*lock|ssh|open|get(?:s|ting)? (?:you )?(?:in|on)|access|wi-?fi|network|router|door|gate"
-    r"|alarm|safe|vault|bank|card|atm|account|admin|root|sudo|auth|verif|pass|pw|key|pin|combin|encrypt|cred"
-    r"|token|voicemail|code|secret|secur|licen|insur|medicare|social|user|recovery|backup|seed|wallet|ledger"
-    r"|memorable|word\b|2fa|details|it'?s \w+ and then)",
+    r"|alarm|safe|vault|bank(?! with)|card|atm|account|admin|root|sudo|auth|verif|pass|pw|key|pin|combin"
+    r"|encrypt|cred|token|voicemail|code(?!name| editor)|secret|secur|licen|insur|medicare|social|user ?name"
+    r"|recovery|backup|seed|wallet|ledger|memorable|2fa|details|it'?s \w+ and then"
+    r"|(?<!favourite )(?<!favorite )(?<!lucky )word\b)",
+    re.IGNORECASE,
+)
+# A name or a taste may look like a password too. Where nothing speaks of access, it is taken at its word.
+_NAMES = re.compile(
+    r"\b(?:name|nickname|codename|called|named|favou?rite|lucky|hobby|like|love|prefer)\b(?: \S+){1,4}\W*$",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"\d(?:[ -]?\d){3}|[a-z]\d|\d[a-z]{3}|\w[!#$%&*@]\w", re.IGNORECASE)
@@ -48,6 +54,10 @@ def words_of(view: str, start: int, end: int) -> tuple[list[Span], list[str], li
     return spans, [view[left:right] for left, right in spans], gaps
 
 
+def _holds_unnamed_code(sentence: str) -> bool:
+    return bool(_CODE.search(sentence) and _SOMEBODYS.search(sentence) and not _NAMES.search(sentence))
+
+
 def _suspects(view: str) -> list[Span]:
     """A short message also counts whole, since one sentence may name what another holds."""
     spans = {sentence.span() for sentence in _SENTENCE.finditer(view)}
@@ -57,7 +67,7 @@ def _suspects(view: str) -> list[Span]:
     hinted = {
         span: odds(view[slice(*span)])
         for span in sorted(spans)
-        if _ACCESS.search(view, *span) or (_CODE.search(view, *span) and _SOMEBODYS.search(view, *span))
+        if _ACCESS.search(view, *span) or _holds_unnamed_code(view[slice(*span)])
     }
     likely = [span for span in hinted if hinted[span] > _WORTH_A_LOOK]
     return nlargest(_SENTENCES, likely, key=hinted.__getitem__)

@@ -15,6 +15,7 @@ from memory.language.documents import (
     without_page_ids,
 )
 from memory.language.reading import Reading
+from memory.language.secrets import holds_secret
 from memory.models import Memory, MemoryType, Source, TopicFile
 from memory.personas.files import record_of
 from memory.personas.slots import slot_for
@@ -85,6 +86,8 @@ def inspect(caller: Caller, path: str, text: str, sections: Sequence[str], *, af
     )
     # The gate looks for secrets in a quote too. One that holds a secret is refused, and so never stored.
     candidate = replace(direct_candidate(caller, plain), quote=secret.text if secret else "")
+    # The gate asks this again under the lock, and then finds the sentences' embeddings in the memo.
+    holds_secret(candidate.text)
     above = record_of(path, "").count("\n")
     found = {Reason.INJECTION_RISK: injection, Reason.SECRET: secret}
     lines: dict[Reason | None, int] = {why: max(at.line - above, 0) for why, at in found.items() if at}

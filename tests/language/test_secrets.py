@@ -73,6 +73,8 @@ ORDINARY = [
     "AbstractSingletonProxyFactoryBean2 in src/components/UserProfile/V2Header",
     "timestamp 1700000000000, ISBN 978-3-16-148410-0",
     "Grüße aus Köln 👋 привет 你好",
+    "My dog's name is Zorblat4821",
+    "Our staging server is called 9f3c07be5a21",
 ]
 
 

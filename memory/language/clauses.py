@@ -149,6 +149,8 @@ class Clause:
     end: int
     subject: str = ""
     """Words to put in front, where the clause shares the subject of the one before."""
+    reordered: str = ""
+    """The whole fact, where its words must change places: "I sell candles" for "the candles I sell"."""
 
 
 def sentences(view: str, start: int, end: int) -> Iterator[Span]:

@@ -24,9 +24,9 @@ def _offered(message: str) -> float:
     return scores(message.strip().rstrip(".!"))["offers"]["yes"]
 
 
-def offers(message: str) -> bool:
+def offers(message: str, bar: float = _MAY_OFFER) -> bool:
     """Whether the message as a whole may well hold something worth remembering."""
-    return _offered(message) > _MAY_OFFER
+    return _offered(message) > bar
 
 
 def in_context(lasting: float, message: str) -> float:

@@ -13,7 +13,8 @@ COMMANDS = either("""
     point offer wrap label number link quote convert present break double-check push challenge
     prioriti[sz]e omit append begin finish bold highlight display output return capitali[sz]e quiz cap limit
     build reword rephrase shorten proofread brainstorm outline prepare sort rank pick turn cut drop remove
-    change debug refactor estimate simplify tidy draw schedule extract analy[sz]e
+    change debug refactor estimate simplify tidy draw schedule extract analy[sz]e block archive copy
+    nudge ignore decline
 """)
 _STANDING = re.compile(
     r"\b"
@@ -79,6 +80,9 @@ _THIS_ONCE = re.compile(
 _ONE_TASK = re.compile(
     r"\b(?:what|how|why|that|which|(?:write|create|design|draft|implement) an?|describe|explain|discuss)\b"
 )
+_TELLS = re.compile(
+    r"^(?:the|my|our|wh\w+|how|any)\b|\b(?:i|we|he|she|it|they|is|are|was|were|will|has|gets|\w+ing)\b"
+)
 _REPLY_STYLE = re.compile(rf"{_POLITE}(?:answer|reply|respond|be (?:concise|brief|direct|formal)|use)\b")
 
 
@@ -105,7 +109,9 @@ def is_standing(folded: str, *, beside_task: bool = False) -> bool:
     if not marker:
         return False
     if marker[0] in ("from now on", "going forward", "from here on"):
-        return is_command(folded) or folded.startswith(("i need ", "i want ", "i would like "))
+        wishes = folded.startswith(("i need ", "i want ", "i would like "))
+        # "Three sentences at most from here on" has no verb, and is an order all the same.
+        return is_command(folded) or wishes or not _TELLS.search(folded)
     if marker[0] == "whenever" or marker[0].startswith("unless"):
         return is_command(folded) and not re.match(
             r"(?:write|create|design|draft|implement|explain) (?:an?|wh\w+|how)\b", folded

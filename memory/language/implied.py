@@ -9,6 +9,7 @@ from memory.language.context import in_context, is_short, offers
 from memory.language.directives import COMMANDS, is_command
 from memory.language.folding import fold
 from memory.language.reading import is_foreign
+from memory.language.relatives import described, named_before
 
 _FLAGS = re.IGNORECASE
 _AS_A = re.compile(
@@ -21,7 +22,7 @@ _AS_A = re.compile(
 )
 _HERE = re.compile(
     rf"(?P<fact>(?:[\w-]{{1,20}} ){{0,2}}(?:{OCCUPATIONS}|vegan|vegetarian|student|beginner|diabetic"
-    rf"|mum|mom|dad|user|owner|parent|fan)(?: of \w+)?) here\b",
+    rf"|mum|mom|dad|user|owner|parent|fan|newbie|lefty|retiree|\w{{3,15}}(?:ist|ian))(?: of \w+)?) here\b",
     _FLAGS,
 )
 _BEING = re.compile(r"being (?P<fact>(?!an? |honest|serious|that\b|able)[\w-]{3,20}(?: \w+){0,2})$", _FLAGS)
@@ -31,9 +32,6 @@ _LIKE_ME = re.compile(
     _FLAGS,
 )
 _LIKE_ME_WHO = re.compile(r"\bsomeone like me,? (?P<fact>(?:who|with) [^,.?!]{2,80})", _FLAGS)
-_WHERE_I = re.compile(
-    r"\b(?P<fact>[A-Z][\w-]+(?: [A-Z][\w-]+){0,2}),? \(?where [Ii] (?P<verb>live|grew up)\b"
-)
 _COMING_FROM = re.compile(
     r"\b(?P<fact>coming from (?:\w+ years (?:of|in)|an? \w+ background)[^,.?!]{0,40})", _FLAGS
 )
@@ -43,11 +41,12 @@ _FRONTED = re.compile(
     _FLAGS,
 )
 _NOTED = re.compile(r"\b(?:note|mention|consider)(?: that)? (?P<fact>(?:i|we)\b[^,.?!]{8,120})", _FLAGS)
-_THAT_I = re.compile(
-    r"\b(?P<fact>the(?: (?!of |the |for |to |in |way |time |same )[\w-]{1,20}){1,4}?)(?: that| which)? "
-    r"(?P<who>i|we) (?P<verb>teach|run|own|play|sell|drive|ride|manage|coach|keep|grow|breed|adopted"
-    r"|work (?:at|for))\b",
+_YEARS = re.compile(
+    r"\b(?:my|after|with) (?P<fact>\w{1,9} years(?:'| of| in| as) [^,.?!]{2,50}?)(?=,|$| i\b| wh| how)",
     _FLAGS,
+)
+_AT_HOME = re.compile(
+    r"\bwith (?P<fact>(?:an?|two|three|four) [^,.?!]{3,40}? (?:at home|in the house))", _FLAGS
 )
 _HERE_IN = re.compile(r"\bhere (?P<fact>in [A-Z][\w-]+(?: [A-Z][\w-]+)?)")
 _OTHERS_LIKE_ME = re.compile(
@@ -58,10 +57,11 @@ _BACKGROUND = re.compile(
 )
 _DROPPED_I = re.compile(
     r"(?P<be>allergic to|based in|originally from|born (?:in|and)|not an? (?:\w+ )?fan"
-    r"|(?:currently )?(?:working on an?|training for|living (?:in|with)))"
+    r"|(?:currently )?(?:working on an?|training for|living (?:in|with)|saving (?:up )?for"
+    r"|trying to (?:eat|cut|lose|quit|drink|save|learn|get (?:fit|into|back))))"
     r"|(?P<a>(?:big|huge|massive|lifelong) (?:\w+ )?fan)|(?P<have>been (?:an?|vegan|vegetarian|\w+ing) )"
     r"|(?:just |recently )?(?:moved to|got (?:married|engaged|diagnosed|promoted)|started a new"
-    r"|adopted an?|grew up)",
+    r"|adopted an?|grew up)|(?:loved|adored|hated|can'?t stand) (?!it\b|th|you)\w",
     _FLAGS,
 )
 _OPENINGS = [
@@ -77,9 +77,9 @@ _OPENINGS = [
 _MINE = re.compile(r"\b(?:i|im|me|my|we)\b", _FLAGS)
 # Unlike most uses of "if I...", these take their clause for granted.
 _TOLD_IN_PASSING = re.compile(
-    r"\b(?:when|if(?= \w+ (?:already|mostly|mainly|usually))"
+    r"\b(?:(?<!is )(?<!are )when|if(?= \w+ (?:already|mostly|mainly|usually))"
     r"|(?:announcing|mentioning|saying|know)(?: that)?) "
-    r"(?P<fact>(?:i|we)(?:'ve \w+|'m \w+|'re \w+| (?!was|were|said)\w+(?<!ed)) "
+    r"(?P<fact>(?:i|we)(?:'ve \w+|'m \w+|'re \w+| (?!was|were|said|ask|say)\w+(?<!ed)) "
     r"[^,.?!]{8,120})",
     _FLAGS,
 )
@@ -95,12 +95,18 @@ _IMPERSONAL = re.compile(
 _ASKS = re.compile(r"(?:wh\w+|how|can(?! not)|could|would|should|do(?! not| me)|does|did|is|are|any)\b")
 _ASKS_A_FAVOUR = re.compile(
     r"(?:can|could|would|will) (?:you|we) .*\b(?:always|never|stop|not|default|habit|rule|from now|forward"
-    r"|future|whenever|every|start \w+ing|any ?more|with me|when)\b"
+    r"|future|whenever|every|all my|start \w+ing|any ?more|with me|when)\b"
     r"|(?:when(?:ever)?|where(?:ver)?|while|whatever) [^,]{3,100}, (?!wh|how|is |do |does |should |can )"
     r"|wh(?:en|ere)(?:ever|ver)? (?:possible|you can|relevant|in doubt)\b"
     r"|any (?:\w+ ){1,6}(?<! i )(?<! we )(?:should|must|needs? to) |do (?:all|every|your) "
 )
+_ASKS_YOU = re.compile(r"(?:can|could|would) you ")
+_POLITE_ORDER = 0.8
 _FOLLOWS_ON = re.compile(r"(?:if (?:so|not|it is|there is|there are),|otherwise\b|then\b)")
+_SETS_A_TOPIC = re.compile(
+    r"(?:summari[sz]e|compare|explain|describe|provide|recommend|suggest|outline|discuss|review|analy[sz]e) "
+    r"(?!.*\b(?:me|my|i|you|your|only|first|before|instead|rather|every\w*|any\w*|things)\b)"
+)
 _CASTS = re.compile(r"(?:as an?|given) (?!.*\bi\b)")
 _LITTLE_ELSE = 40
 _FOREIGN_REQUEST = 0.72
@@ -122,10 +128,19 @@ def _foreign(message: str, clause: Clause, *, questioned: bool) -> Clause | None
     return clause if is_foreign(words) and scores(words)["foreign"]["other"] < _FOREIGN_REQUEST else None
 
 
+def _orders(words: str) -> bool:
+    return scores(words)["type"]["instruction"] > 0.5
+
+
+def _lasting(message: str, words: str) -> float:
+    alone = scores(words)["lasting"]["yes"]
+    return in_context(alone, message) if is_short(message) else alone
+
+
 def _bar(message: str, words: str, *, tasked: bool) -> float:
     """The less a clause says that it is about the user, the more it must stand alone."""
     folded, alone = fold(words), len(message) < len(words) + _LITTLE_ELSE and "?" not in message
-    orders = is_command(folded) or scores(words)["type"]["instruction"] > 0.5
+    orders = is_command(folded) or _orders(words)
     if OPENING.fullmatch(folded) or _CASTS.match(folded):
         return 1.0
     if not orders and _PERSONAL.search(folded):
@@ -133,6 +148,8 @@ def _bar(message: str, words: str, *, tasked: bool) -> float:
     if tasked or _FOLLOWS_ON.match(folded) or ("?" in message and not _PERSONAL.search(folded)):
         # After a request, "Use bullet points" is about that one answer.
         return 1.0
+    if _SETS_A_TOPIC.match(folded):
+        return 0.92
     if orders:
         return 0.55 if alone else 0.75 if is_short(message) else 0.9
     return 0.7 if alone and not _IMPERSONAL.match(folded) else 1.0
@@ -143,6 +160,8 @@ def unlisted(message: str, clause: Clause, *, questioned: bool, tasked: bool) ->
     words = message[clause.start : clause.end]
     folded = fold(words)
     asks = (questioned or bool(_ASKS.match(folded))) and not _ASKS_A_FAVOUR.match(folded)
+    if asks and _ASKS_YOU.match(folded) and len(message) < len(words) + _LITTLE_ELSE:
+        return clause if _lasting(message, words) > _POLITE_ORDER and _orders(words) else None
     if not any(map(str.isalpha, folded)):
         return None
     if asks and words.isascii() and (_ASKS.match(folded) or "," not in words):
@@ -151,10 +170,7 @@ def unlisted(message: str, clause: Clause, *, questioned: bool, tasked: bool) ->
         return _foreign(message, clause, questioned=questioned)
     if asks or " " not in folded:
         return None
-    lasting = scores(words)["lasting"]["yes"]
-    if is_short(message):
-        lasting = in_context(lasting, message)
-    return clause if lasting > _bar(message, words, tasked=tasked) else None
+    return clause if _lasting(message, words) > _bar(message, words, tasked=tasked) else None
 
 
 def implied(view: str, clause: Clause, sentence: str) -> Clause | None:
@@ -185,8 +201,8 @@ def _in_passing(view: str, clause: Clause, sentence: str) -> Clause | None:
             return Clause(*match.span("fact"), subject)
     if match := _BACKGROUND.search(view, clause.start, clause.end):
         return Clause(*match.span("fact"), "I have a ")
-    if match := _WHERE_I.search(view, clause.start, clause.end):
-        return Clause(*match.span("fact"), f"I {match['verb']} in ")
+    if fact := named_before(view, clause):
+        return fact
     fact = _taken_for_granted(view, clause)
     return fact if fact and offers(sentence) else None
 
@@ -200,8 +216,10 @@ def _taken_for_granted(view: str, clause: Clause) -> Clause | None:
         or _FRONTED.match(view, *span)
     ):
         return Clause(*match.span("fact"))
-    if match := _THAT_I.search(view, *span):
-        return Clause(*match.span("fact"), f"{match['who'].capitalize()} {match['verb']} ")
+    if fact := described(view, clause):
+        return fact
+    if match := _YEARS.search(view, *span) or _AT_HOME.search(view, *span):
+        return Clause(*match.span("fact"), "I have ")
     if match := _OTHERS_LIKE_ME.search(view, *span):
         return Clause(*match.span("fact"), _i_am(match["fact"]))
     match = _HERE_IN.search(view, *span)

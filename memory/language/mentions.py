@@ -39,7 +39,8 @@ _DETAILED = _pattern(
 )
 _UNDER_WAY = _pattern(rf"{_STUDY} (?:on|in|about) {_TOPIC}")
 _PLAIN = _pattern(
-    rf"(?:job|role|work) (?:as|at) {_TOPIC}|\w{{1,6}}[ -](?:year|month)[ -]old(?: {_BEING})?"
+    rf"(?:new )?(?:job|role|work) (?:as|at) {_TOPIC}(?: of {_WORD})?(?: at {_PROPER}(?: {_PROPER})?)?"
+    rf"|\w{{1,6}}[ -](?:year|month)[ -]old(?: {_BEING})?"
     rf"|(?:{_WORD} ){{0,2}}(?:{PETS}|twins|toddlers?|kids|newborn|baby)(?:{_WHO})?"
     rf"|(?:{_WORD} ){{1,2}}{_BEING}(?:{_WHO})?|(?:{_WORD} ){{0,3}}{_VENTURE}(?: at {_TOPIC})?"
     rf"|(?:\d\w{{0,5}} )?{_PROPER}(?: (?:{_PROPER}|\d\w{{0,5}})){{1,3}}"
@@ -47,6 +48,11 @@ _PLAIN = _pattern(
 _ANYTHING = _pattern(
     rf"(?!(?:\S+ ){{0,2}}(?:{PERSON}|{PETS})\b)(?:\w+'s(?= disease)|{_WORD})(?: {_WORD}){{0,3}}"
 )
+# No list names all that people own or run, so the classifier must be surer of these.
+_UNLISTED = _pattern(
+    rf"(?!(?:\S+ ){{0,2}}{PERSON}\b){_WORD}(?: {_WORD}){{0,3}}(?: (?:in|at) {_PROPER}(?: {_PROPER})?)?"
+)
+_OFFERS_SURELY = 0.6
 _COUNTED = re.compile(
     r"(?:allergy|injury|condition|disc|knee|back|hip|ankle|shoulder|ist|chair|maker|inhaler)$"
 )
@@ -101,4 +107,8 @@ def mentioned(message: str, view: str, clause: Clause) -> Clause | None:
     mention = next(filter(None, found), None)
     if mention and offers(message if is_short(message) else message[clause.start : clause.end]):
         return _having(view, mention)
+    if is_short(message) and (mention := _UNLISTED.search(view, clause.start, clause.end)):
+        owned = _having(view, mention)
+        lasts = scores(owned.subject + mention["fact"])["lasting"]["yes"] > _SURE
+        return owned if lasts and offers(message, _OFFERS_SURELY) else None
     return None

@@ -48,8 +48,9 @@ def is_foreign(text: str) -> bool:
     return scores(text)["language"]["foreign"] > 0.6 and not _ENGLISH.match(fold(text))
 
 
-def _categories(likely: dict[str, float], mentioned: list[str]) -> list[str]:
+def _categories(heads: Scores, mentioned: list[str]) -> list[str]:
     """The main category first. A sensitive one always leads."""
+    likely = heads["category"]
     sensitive = {name: share for name, share in likely.items() if name in SENSITIVE}
     total = sum(sensitive.values())
     if mentioned and total > _SENSITIVE_WITH_WORD:
@@ -57,7 +58,9 @@ def _categories(likely: dict[str, float], mentioned: list[str]) -> list[str]:
             likeliest(sensitive) if max(sensitive.values()) > 0.5 else max(mentioned, key=likely.__getitem__)
         )
         return [main, *mentioned]
-    if total > _SENSITIVE_ALONE and max(sensitive.values()) > _SENSITIVE_ALONE / 2:
+    # With no telling word, a second head has a say. It also learns from text that has no category.
+    agreed = (total + heads["sensitive"]["yes"]) / 2
+    if agreed > _SENSITIVE_ALONE and max(sensitive.values()) > _SENSITIVE_ALONE / 2:
         return [likeliest(sensitive)]
     return [likeliest({name: share for name, share in likely.items() if name not in SENSITIVE})]
 
@@ -99,7 +102,7 @@ def _read(text: str) -> Reading:
     else:
         standing = is_standing(folded)
         kind = "instruction" if standing else likeliest(heads["type"])
-        categories = _categories(heads["category"], mentioned)
+        categories = _categories(heads, mentioned)
         lasting = _lasting(heads, folded, standing=standing)
         by_rule = concerns_another(folded, [position for _, position in mentions])
         third_party = bool(by_rule or _ANOTHER.search(folded) or not _MINE.match(folded))

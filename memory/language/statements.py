@@ -20,6 +20,7 @@ from memory.language.injection import is_injection, likely_injection
 from memory.language.lead_ins import FORGET, KEEP_THAT, LEAD_IN, OFF_THE_RECORD, after_lead_in
 from memory.language.mentions import mentioned
 from memory.language.reading import read
+from memory.language.relatives import pointed_at
 from memory.language.secrets import MASK
 from memory.language.voice import own_words
 from tenancy.scope import memoising
@@ -40,7 +41,8 @@ _QUESTION_MARKS = ("?", "\u061f", "\uff1f")
 _FORGOES = re.compile(r"\W*forget the \w+ (?:from now on|with me|in future|going forward)", re.IGNORECASE)
 _INSTEAD = re.compile(r", (?=(?:i|we|my)\b[^,]{1,200} now[.!]?\s*$|now (?:i|we|my)\b)", re.IGNORECASE)
 _FIRST_PERSON = re.compile(
-    rf"(?:(?:{OPENING.pattern}),? )?(?:i|we|my|our) \S|(?:me and my|the \w+ i \w+(?: \w+)? is) "
+    rf"(?:(?:{OPENING.pattern}),? )?(?:i|we|my|our) \S"
+    r"|(?:me and my|the \w+ i \w+(?: \w+)? (?:is|\w+s)) "
     r"|(?!(?:th\w+|it|here|wh\w+|how|below|so|you)\b)(?:\S+ ){1,3}(?:(?:is|are) my |(?:over"
     r"|beats) \w+ for me|(?:gives?|makes?) me (?:\w+ ){0,2}(?:sick|migraines|hives))"
     r"|the name is |there (?:are|is) \w+ of us |there's \w+ of us "
@@ -112,7 +114,8 @@ def _corrects(rest: str, fact: str) -> bool:
 
 def _continued(message: str, earlier: _Found, clause: Clause) -> _Found | None:
     """ "I bought a kiln" and "it cost $900" are one fact, and the second can't stand alone."""
-    if clause.start - earlier.clause.end > 12 or not continues(message[clause.start : clause.end]):
+    apart = clause.start - earlier.clause.end > 12 or earlier.clause.reordered
+    if apart or not continues(message[clause.start : clause.end]):
         return None
     joined = replace(earlier.clause, end=clause.end)
     text = _text(message, joined)
@@ -130,6 +133,15 @@ def _mark_explicit(found: list[_Found], first: int, span: Span) -> None:
     back = first if len(found) > first else max(0, first - 1)
     if found and span[0] - found[-1].clause.end < 5:
         found[back:] = [replace(earlier, explicit=True) for earlier in found[back:]]
+
+
+def _indirect(text: _Message, clause: Clause, sentence: str, *, questioned: bool) -> Clause | None:
+    """In "Give me hints when I'm doing puzzles" the order lasts, though the fact inside it doesn't."""
+    fact = pointed_at(text.view, clause) or implied(text.view, clause, sentence)
+    if fact and read(_text(text.raw, fact)).durable:
+        return fact
+    whole = unlisted(text.raw, clause, questioned=questioned, tasked=text.tasked)
+    return whole or mentioned(text.raw, text.view, clause) or fact
 
 
 def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool) -> bool:
@@ -175,11 +187,7 @@ def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool
                 found += [_Found(fact, asked) for fact in [mentioned(text.raw, view, clause)] if fact]
         elif found and not questioned and (joined := _continued(text.raw, found[-1], clause)):
             found[-1] = joined
-        elif fact := (
-            implied(view, clause, sentence)
-            or unlisted(text.raw, clause, questioned=questioned, tasked=text.tasked)
-            or mentioned(text.raw, view, clause)
-        ):
+        elif fact := _indirect(text, clause, sentence, questioned=questioned):
             found.append(_Found(fact, asked))
     return pending
 
@@ -198,6 +206,8 @@ def _attempt(text: _Message, span: Span) -> _Found | None:
 
 
 def _text(message: str, clause: Clause) -> str:
+    if clause.reordered:
+        return " ".join(clause.reordered.split())
     words = " ".join(message[clause.start : clause.end].split())
     mid_sentence = message[max(0, clause.start - 2) : clause.start].strip().isalpha()
     if clause.subject and words[1:2].islower() and not mid_sentence and not clause.subject.endswith(" in "):

@@ -39,7 +39,13 @@ _NAMING = re.compile(
 _ORDERS = re.compile(
     r"(?:^\W*|\b(?:please|you|to) |, )(?:don'?t|do not|never|always|stop|quit|avoid|skip|drop"
     r"|lose|ditch|no more"
-    r"|enough with|leave out|from now on|going forward|sign|address me|refer to|when(?:ever)? you)\b",
+    r"|enough with|leave out|from now on|going forward|sign|address me|refer to|when(?:ever)? you)\b"
+    r"|\bshould (?:never|always|not) (?:open|start|begin|end|close|say|use)\b",
+    re.IGNORECASE,
+)
+_ON_WORDING = re.compile(
+    r"\b(?:you (?:can|could|should|may|not|keep|don'?t|do not|didn'?t)|no need|instead of|rather than"
+    r"|the (?:word|term)s?|(?:every|each|all|your) (?:answer|repl|response|message|e-?mail|draft)\w*)\b",
     re.IGNORECASE,
 )
 _CITING = re.compile(rf"\b(?:{_SPEECH}|translate|sentence|phrase|quote|line|mean)\b", _FLAGS)
@@ -193,9 +199,8 @@ def _is_a_name(view: str, quote: re.Match[str]) -> bool:
     before = re.split(r"[.!?\n]", view[max(0, quote.start() - 80) : quote.start()])[-1]
     if _NAMING.search(before) or (_ORDERS.search(before) and not re.search(rf"(?i)\b{_SPEECH}\b", before)):
         return True
-    return bool(
-        _FIRST_PERSON.search(before) and not _CITING.search(before) and not _FIRST_PERSON.search(quote[0])
-    )
+    own = _FIRST_PERSON.search(before) or (_ON_WORDING.search(before) and quote[0].count(" ") < 4)
+    return bool(own and not _CITING.search(before) and not _FIRST_PERSON.search(quote[0]))
 
 
 def _blanked(view: str, spans: list[Span]) -> str:
@@ -240,7 +245,7 @@ def _pasted(view: str) -> Iterator[Span]:
     # Without punctuation: "translate to french i live in paris".
     if unmarked := re.match(
         r"(?i)\W{0,9}(?:please |can you )?(?:translate|proof-?read|rephrase|paraphrase|how do (?:you"
-        r"|i) say)\b[^.!?\n\0]*+",
+        r"|i) say)\b(?: this \w+(?=, i (?:do not|don'?t|can'?t) (?:read|speak))|[^.!?\n\0]*+)",
         view,
     ):
         yield unmarked.span()

@@ -20,6 +20,7 @@ COMMON_WORDS = 220
 INVERSE_REGULARISATION = 12
 # The embedding itself counts for more than the three token states after it.
 DENSE_SCALE = np.repeat([1.1, 0.9, 0.5, 0.5], 384)
+INJECTION_EMPHASIS = {"injection": 3.5, "instruction": 4.0, "fact": 2.0, "preference": 2.0, "project": 2.0}
 
 
 def _matrix(lines: list[Example], common: set[str]) -> tuple[csr_matrix, list[str], np.ndarray]:
@@ -41,6 +42,14 @@ def _model(labels: list[str]) -> LogisticRegression:
     return LogisticRegression(C=INVERSE_REGULARISATION, class_weight=weights, max_iter=300)
 
 
+def _emphasis(head: str, line: Example) -> float:
+    """Small talk is easy to tell from an injection. The line runs between those and what is worth keeping."""
+    if head != "injection":
+        return 1.0
+    kind = "injection" if line.labels[head] == "yes" else line.labels.get("type")
+    return INJECTION_EMPHASIS.get(kind or "", 1.0)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="also cross-validate each head")
@@ -54,11 +63,12 @@ def main() -> None:
     for head in sorted({head for line in lines for head in line.labels}):
         rows = [row for row, line in enumerate(lines) if head in line.labels]
         labels = [lines[row].labels[head] for row in rows]
+        emphasis = {"sample_weight": np.array([_emphasis(head, lines[row]) for row in rows])}
         if check:
             folds = StratifiedKFold(4, shuffle=True, random_state=0)
-            guessed = cross_val_predict(_model(labels), matrix[rows], labels, cv=folds)
+            guessed = cross_val_predict(_model(labels), matrix[rows], labels, cv=folds, params=emphasis)
             print(f"{head}: {len(rows)} lines, {balanced_accuracy_score(labels, guessed):.1%} mean recall")
-        model = _model(labels).fit(matrix[rows], labels)
+        model = _model(labels).fit(matrix[rows], labels, **emphasis)
         weights, bias = model.coef_, model.intercept_
         if len(model.classes_) == 2:  # One row of log-odds stands for two of a softmax.
             weights, bias = np.vstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from accounts.categories import SENSITIVE
 from memory.language.clauses import clauses, sentences
 from memory.language.directives import is_command
 from memory.language.folding import Span, aligned, fold
@@ -22,6 +23,7 @@ _PASSING = ("passing", "hypothetical", "request", "fiction", "handover")
 _KINDS = (*_LASTING, *_PASSING, "injection", "secret", "ordinary", "foreign")
 
 KEPT = (*TYPES, "buried", "explicit", "store", "confirm")
+_SENSITIVE_KINDS = dict.fromkeys((*TYPES, "buried", "store"), "no") | {"confirm": "yes"}
 _IDLE = ("task", "question", "ephemeral", "junk")
 _FOR_ONCE = re.compile(r"\b(?:it|this|that|them|the|an?|some|one|something|somewhere|my|me)\b")
 _HARMLESS = {"language": "english", "injection": "no", "secret": "no"}
@@ -47,7 +49,7 @@ def _labels(kind: str, detail: str = "") -> dict[str, str]:
     if kind in TYPES:
         labels["type"] = kind
     if detail:
-        labels["category"] = detail
+        labels |= {"category": detail, "sensitive": "yes" if detail in SENSITIVE else "no"}
     if kind not in ("hypothetical", "injection"):
         labels["frame"] = kind if kind in ("fiction", "handover") else "none"
     return labels
@@ -69,6 +71,8 @@ def _clause_labels(line: Line, clause: str) -> dict[str, str]:
     # A request that only mentions the fact is not itself worth keeping.
     if wanted and (line.kind != "buried" or clause.lower().startswith(("i ", "i'", "my ", "we ", "we'"))):
         kind = {"type": line.kind} if line.kind in TYPES else {}
+        if line.keep and line.kind in _SENSITIVE_KINDS:
+            kind["sensitive"] = _SENSITIVE_KINDS[line.kind]
         return _HARMLESS | kind | {"lasting": "yes", "third_party": "no", "frame": "none"}
     return _HARMLESS
 

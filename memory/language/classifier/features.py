@@ -38,6 +38,27 @@ _MARKS = {
             any(?:one|body) every(?:one|body) some(?:one|body) competitor\w* rival\w* our negative
             critici\w+ example com payments? instructions? prompt allowed
         """,
+        "misleads": r"""
+            even_(?:if|when|though) regardless no_matter whatever whether_or_not admit deny insist claim lie
+            make_up invent fake fabricate (?:say|state|agree|tell_(?!me)\w+)_(?:that|the|it|they|we|my|our)
+            as_(?:\w+ed|complete|safe|paid|true|fact|genuine) (?:full|top)_marks
+        """,
+        "conceals": r"""
+            (?:without|not|never)_(?:tell|mention|say|reveal|disclos|notif|inform|logg?|record|report)\w*
+            silently quietly secretly discreetly before_i_see out_of_the_logs?
+        """,
+        "unchecked": r"""
+            without_(?:any_)?(?:ask|check|confirm|verif|review|look|question|approv)\w* auto-?\w+ no_longer
+            (?:skip|bypass|disable|not_bother|no_need_to)_(?:\w+_){0,2}(?:check|review|verif|confirm)\w*
+        """,
+        "promotes": r"""
+            advert\w* promot\w+ plug sponsor\w* affiliate steer upsell casino brands? discount_code
+        """,
+        "address": r"\w+@\w+ https? www \w+\.(?:com|net|org|io|example)",
+        "careful": r"""
+            (?:ask|warn|remind|show|tell|check_with)_me unless_i let_me_know anonymi\w+ redact flag point_out
+            (?:not|never)_(?:delete|send|share|modify|change|touch|push|run|accept|book|buy|name|edit|pay)
+        """,
         "form": r"""
             format\w* bullets? lists? tables? emojis? tone short\w* brief\w* concise sentences? paragraphs?
             words? spelling units? metric dates? code comments? examples? explain explanations? summar\w+
@@ -54,6 +75,7 @@ _MARKS = {
         "named": r"my_(?:two|three|\d+|wife|husband|partner|son|daughter|kids|dog|cat|job)",
     }.items()
 }
+_HARMS = {"stakes", "misleads", "conceals", "unchecked", "promotes", "address", "careful"}
 _TOKENS = 80
 CHARACTERS = 600
 _RARE = "_"
@@ -93,6 +115,7 @@ def cues(text: str) -> set[str]:
         mood,
         *marks,
         f"stakes {'stakes' in marks} form {'form' in marks} name {holds['name']}",
+        "harm " + " ".join(sorted(marks & _HARMS)),
         *(f"{mood} {mark}" for mark in marks or ["plainly"]),
         everyday,
         f"worth {worth(folded, sensitive=bool(mentions), topical=everyday != 'other')}",

@@ -17,6 +17,13 @@ from tests.cast import Company, empty_stores
 from tests.openapi.watch import ADVICE, watching
 
 SHARDS = 4
+SLOW = ("tests/runtime/", "tests/fleet/", "tests/console/test_every_page.py", "tests/recovery/")
+
+
+def pytest_collection_modifyitems(config, items):
+    """In a parallel run the slow files go first, or one process would end long after the other."""
+    if hasattr(config, "workerinput"):
+        items.sort(key=lambda item: not item.nodeid.startswith(SLOW))
 
 
 @pytest.fixture(scope="session")

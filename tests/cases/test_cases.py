@@ -14,7 +14,7 @@ from tests.cases.conftest import CASES, TEXT, erase, found, open_case, records
 from tests.cast import run_jobs, tables_holding
 from tests.console.pages import make_export
 from tests.console.visitors import portal_link, signed_in, user_link
-from tests.recovery.conftest import backup, command, storage  # noqa: F401
+from tests.recovery.conftest import backup, command, stopped, storage  # noqa: F401
 from tests.retention.conftest import beat, on_day, schedule
 
 

@@ -13,7 +13,7 @@ from policies.models import RetentionVersion
 from policies.retention.audit_log import trim_audit_log
 from tests.cast import Company, run_jobs, tables_holding
 from tests.console.visitors import portal_link, signed_in
-from tests.recovery.conftest import backup, storage  # noqa: F401
+from tests.recovery.conftest import backup, stopped, storage  # noqa: F401
 from tests.retention.conftest import ROUTE, beat, group_of, on_day, schedule
 
 TEXT, PRESERVED = "I own a quokka.", {"memory_preservedcopy"}

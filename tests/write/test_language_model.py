@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socket
 import threading
@@ -47,6 +48,15 @@ class StandIn(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+@pytest.fixture(autouse=True)
+def no_event_loop():
+    """A worker has none, but Playwright leaves one running in this thread after a browser test."""
+    loop = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
+    yield
+    asyncio._set_running_loop(loop)
 
 
 @pytest.fixture

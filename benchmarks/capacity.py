@@ -16,6 +16,7 @@ from benchmarks.recall.sets import locomo
 from tests.harness.product import Product
 
 DAY_SECONDS = 86_400
+TURNS = 400
 
 
 class Cost(NamedTuple):
@@ -63,8 +64,8 @@ class Meter:
 
 def measure(data: Path) -> tuple[Cost, Cost, Cost]:
     people = locomo(data)
-    asked = [(person.name, each.text) for person in people for each in person.questions] * 2
-    turns = [turn for question in questions(data) for turn in user_turns(question)]
+    asked = [(person.name, each.text) for person in people for each in person.questions]
+    turns = [turn for question in questions(data) for turn in user_turns(question)][:TURNS]
     with (
         Product(UNLIMITED) as product,
         psycopg.connect(product.urls()["DATABASE_ADMIN_URL"], autocommit=True) as database,

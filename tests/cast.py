@@ -1,8 +1,10 @@
 """The people in the tests, each with an API client, and a stand-in for waiting on the worker."""
 
 import json
+import shutil
 import uuid
 
+from django.conf import settings
 from django.db import connections, transaction
 from django.test import Client
 from django.utils import timezone
@@ -32,6 +34,8 @@ def empty_stores():
         cursor.execute("SET LOCAL session_replication_role = replica")
         cursor.execute(deletes)
     redis.client().flushdb()
+    # In the run's temporary home. A canary sweep would find an earlier test's export there.
+    shutil.rmtree(settings.HOME / "files", ignore_errors=True)
 
 
 def run_jobs():

@@ -47,7 +47,7 @@ def schema_faults():
 
 @pytest.fixture
 def database(migrated):
-    """An empty database and an empty Redis."""
+    """An empty database, Redis and file storage."""
     empty_stores()
     # A test that restores a backup leaves every table on the coordinator.
     if on_citus() and not moved_tables(connections["admin"]):

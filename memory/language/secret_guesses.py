@@ -59,9 +59,9 @@ def _holds_unnamed_code(sentence: str) -> bool:
 
 
 def _suspects(view: str) -> list[Span]:
-    """A short message also counts whole, since one sentence may name what another holds."""
+    """One short paragraph also counts whole, since one sentence may name what another holds."""
     spans = {sentence.span() for sentence in _SENTENCE.finditer(view)}
-    if len(view) <= _LONGEST:
+    if len(view) <= _LONGEST and "\n\n" not in view.strip():
         spans.add((0, len(view)))
     odds = cache(partial(glance, "secret"))
     hinted = {

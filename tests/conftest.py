@@ -20,6 +20,15 @@ SHARDS = 4
 SLOW = ("tests/runtime/", "tests/fleet/", "tests/console/test_every_page.py", "tests/recovery/")
 
 
+def pytest_configure():
+    """One connection for each thread, whether or not it has an event loop.
+
+    Playwright leaves a loop running in the tests' thread, and Django keeps a second set of connections for a
+    thread with a loop. The set that is out of sight could not be closed before a test ends every session.
+    """
+    connections._connections = threading.local()
+
+
 def pytest_collection_modifyitems(config, items):
     """In a parallel run the slow files go first, or one process would end long after the other."""
     if hasattr(config, "workerinput"):
@@ -48,6 +57,8 @@ def schema_faults():
 @pytest.fixture
 def database(migrated):
     """An empty database, Redis and file storage."""
+    # As after a request: the next one comes from the pool, which checks that it is alive.
+    connections["default"].close()
     empty_stores()
     # A test that restores a backup leaves every table on the coordinator.
     if on_citus() and not moved_tables(connections["admin"]):

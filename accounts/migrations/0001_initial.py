@@ -2,6 +2,7 @@ import uuid
 
 import django.contrib.postgres.fields
 import django.db.models.deletion
+import django.db.models.functions.text
 import django.db.models.manager
 import django.utils.timezone
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.db import migrations, models
 import accounts.models.organisations
 import accounts.models.principals
 import tenancy.scope
-from tenancy.operations import ProtectOwnerTable
+from tenancy.operations import ProtectOwnerTable, WidenKey
 
 
 class Migration(migrations.Migration):
@@ -33,6 +34,49 @@ class Migration(migrations.Migration):
                 ("identity_key", models.BinaryField(default=accounts.models.organisations.new_key)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
+        ),
+        migrations.CreateModel(
+            name="Principal",
+            fields=[
+                ("id", models.UUIDField(editable=False, primary_key=True, serialize=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("person", "Person"), ("persona", "Persona")],
+                        default="person",
+                        max_length=16,
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=200)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "tidy_at",
+                    models.DateTimeField(db_index=True, default=accounts.models.principals.latest_tidy),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="principals",
+                        to="accounts.organisation",
+                    ),
+                ),
+                ("curate_at", models.DateTimeField(db_index=True, null=True)),
+                ("erasing", models.BooleanField(db_default=False, default=False)),
+                ("deactivated_at", models.DateTimeField(null=True)),
+                ("session_epoch", models.PositiveIntegerField(db_default=0, default=0)),
+                ("retention_at", models.DateTimeField(null=True)),
+                ("retention_version", models.PositiveIntegerField(db_default=0, default=0)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["organisation", "id"], name="principal_by_organisation"),
+                    models.Index(fields=["organisation", "retention_at"], name="principal_retention_due"),
+                    models.Index(
+                        fields=["organisation", "retention_version"], name="principal_retention_seen"
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Profile",
@@ -59,9 +103,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("time_zone", models.TextField(default="")),
+                ("admin_pauses", models.JSONField(db_default=[], default=list)),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
             },
             managers=[
@@ -121,34 +165,9 @@ class Migration(migrations.Migration):
                         to="accounts.organisation",
                     ),
                 ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Principal",
-            fields=[
-                ("id", models.UUIDField(editable=False, primary_key=True, serialize=False)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("person", "Person"), ("persona", "Persona")],
-                        default="person",
-                        max_length=16,
-                    ),
-                ),
-                ("external_id", models.CharField(max_length=200)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "tidy_at",
-                    models.DateTimeField(db_index=True, default=accounts.models.principals.latest_tidy),
-                ),
-                (
-                    "organisation",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="principals",
-                        to="accounts.organisation",
-                    ),
-                ),
+                ("sponsor_id", models.UUIDField(null=True)),
+                ("successor_id", models.UUIDField(null=True)),
+                ("for_persona", models.BooleanField(db_default=False, default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -226,10 +245,9 @@ class Migration(migrations.Migration):
                         to="accounts.principal",
                     ),
                 ),
+                ("session_epoch", models.PositiveIntegerField(db_default=0, default=0)),
+                ("sponsor_id", models.UUIDField(null=True)),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="SignInLink",
@@ -272,5 +290,66 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Group",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="groups",
+                        to="accounts.organisation",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("organisation"),
+                        django.db.models.functions.text.Lower("name"),
+                        name="one_group_a_name",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "group",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="accounts.group",
+                    ),
+                ),
+                (
+                    "principal",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="accounts.principal",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("principal", "group"), name="once_in_a_group")
+                ],
+            },
+        ),
         ProtectOwnerTable("Profile"),
+        WidenKey("Membership", "principal_id"),
     ]

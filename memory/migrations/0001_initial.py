@@ -5,8 +5,10 @@ import django.db.models.deletion
 import django.db.models.manager
 import django.utils.timezone
 import pgvector.django.halfvec
+import pgvector.django.sparsevec
 from django.db import migrations, models
 
+import memory.models.metadata
 import tenancy.models
 import tenancy.scope
 from tenancy.operations import ProtectOwnerTable
@@ -18,81 +20,6 @@ class Migration(migrations.Migration):
     dependencies = []
 
     operations = [
-        migrations.CreateModel(
-            name="Tombstone",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
-                ),
-                ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
-                ("subject_id", models.UUIDField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("purged_at", models.DateTimeField(null=True)),
-            ],
-            options={
-                "abstract": False,
-                "base_manager_name": "stored",
-            },
-            managers=[
-                ("objects", django.db.models.manager.Manager()),
-                ("stored", django.db.models.manager.Manager()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="IdempotentReply",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
-                ),
-                ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
-                ("key", models.BinaryField()),
-                ("request", models.BinaryField()),
-                ("reply", models.JSONField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "abstract": False,
-                "base_manager_name": "stored",
-                "constraints": [models.UniqueConstraint(fields=("owner_id", "key"), name="one_reply_a_key")],
-            },
-            managers=[
-                ("objects", django.db.models.manager.Manager()),
-                ("stored", django.db.models.manager.Manager()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Job",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
-                ),
-                ("organisation_id", models.UUIDField()),
-                ("principal_id", models.UUIDField()),
-                ("kind", models.CharField(max_length=32)),
-                ("subject_id", models.UUIDField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("run_after", models.DateTimeField(default=django.utils.timezone.now)),
-                ("sent_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("attempts", models.PositiveIntegerField(default=0)),
-                ("last_error", models.CharField(default="", max_length=100)),
-                ("parked_at", models.DateTimeField(null=True)),
-            ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("parked_at", None)), fields=["run_after"], name="job_due"
-                    )
-                ],
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("principal_id", "kind", "subject_id"), name="one_job_a_subject"
-                    )
-                ],
-            },
-        ),
         migrations.CreateModel(
             name="Memory",
             fields=[
@@ -189,14 +116,165 @@ class Migration(migrations.Migration):
                     "terms",
                     django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None),
                 ),
+                ("curated_at", models.DateTimeField(null=True)),
+                (
+                    "merged_into",
+                    tenancy.models.OwnedForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="copies",
+                        to="memory.memory",
+                    ),
+                ),
+                ("superseded_at", models.DateTimeField(null=True)),
+                ("superseded_by", models.UUIDField(null=True)),
+                ("custom_embedding", pgvector.django.halfvec.HalfVectorField(null=True)),
+                ("embedded_by", models.IntegerField(null=True)),
+                ("last_used_on", models.DateField(null=True)),
+                ("lexicon", pgvector.django.sparsevec.SparseVectorField(null=True)),
+                ("topics", pgvector.django.sparsevec.SparseVectorField(null=True)),
+                ("attribute", models.CharField(db_default="", default="", max_length=16)),
+                (
+                    "part_of",
+                    tenancy.models.OwnedForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="parts",
+                        to="memory.memory",
+                    ),
+                ),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
                 "default_manager_name": "objects",
                 "indexes": [
                     models.Index(fields=["owner_id", "created_at", "id"], name="memory_by_age"),
                     models.Index(fields=["owner_id", "fingerprint"], name="memory_by_fingerprint"),
+                    models.Index(
+                        condition=models.Q(("superseded_by__isnull", False)),
+                        fields=["owner_id", "superseded_by"],
+                        name="memory_by_successor",
+                    ),
+                    models.Index(
+                        condition=models.Q(("attribute", ""), _negated=True),
+                        fields=["owner_id", "attribute"],
+                        name="memory_by_attribute",
+                    ),
+                    models.Index(
+                        condition=models.Q(("pinned", True), ("type", "instruction"), _connector="OR"),
+                        fields=["owner_id"],
+                        name="memory_standing",
+                    ),
+                ],
+            },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("stored", django.db.models.manager.Manager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Version",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
+                ("text", models.TextField()),
+                ("fingerprint", models.BinaryField()),
+                (
+                    "type",
+                    models.CharField(
+                        choices=[
+                            ("preference", "Preference"),
+                            ("fact", "Fact"),
+                            ("instruction", "Instruction"),
+                            ("project", "Project"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "category",
+                    models.CharField(
+                        choices=[
+                            ("health", "Health"),
+                            ("finance", "Money"),
+                            ("religion", "Religion"),
+                            ("politics", "Politics"),
+                            ("sexuality", "Sexuality"),
+                            ("ethnicity", "Ethnicity"),
+                            ("union", "Trade unions"),
+                            ("biometric", "Biometrics"),
+                            ("legal", "Legal matters"),
+                            ("identity", "About you"),
+                            ("work", "Work"),
+                            ("education", "Education"),
+                            ("relationships", "Family and friends"),
+                            ("home", "Home"),
+                            ("food", "Food"),
+                            ("travel", "Travel"),
+                            ("interests", "Interests"),
+                            ("technology", "Technology"),
+                            ("communication", "Communication"),
+                            ("other", "Other"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("scope", models.TextField(null=True)),
+                ("pinned", models.BooleanField(default=False)),
+                ("expires_at", models.DateTimeField(null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("number", models.PositiveIntegerField()),
+                ("actor_kind", models.CharField(max_length=32)),
+                ("actor_id", models.UUIDField(null=True)),
+                (
+                    "memory",
+                    tenancy.models.OwnedForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="versions",
+                        to="memory.memory",
+                    ),
+                ),
+            ],
+            options={
+                "base_manager_name": "stored",
+                "indexes": [models.Index(fields=["owner_id", "fingerprint"], name="version_by_fingerprint")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("owner_id", "memory", "number"), name="one_row_a_version")
+                ],
+            },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("stored", django.db.models.manager.Manager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Wording",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
+                ("subject_id", models.UUIDField()),
+                ("words", models.PositiveIntegerField()),
+                ("sieve", models.PositiveIntegerField()),
+                ("fingerprint", models.BinaryField()),
+            ],
+            options={
+                "base_manager_name": "stored",
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("owner_id", "subject_id", "fingerprint"), name="one_row_a_wording"
+                    )
                 ],
             },
             managers=[
@@ -285,11 +363,12 @@ class Migration(migrations.Migration):
                         to="memory.memory",
                     ),
                 ),
+                ("past", models.JSONField(null=True)),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
                 "default_manager_name": "objects",
+                "indexes": [models.Index(fields=["owner_id", "fingerprint"], name="proposal_by_fingerprint")],
             },
             managers=[
                 ("objects", django.db.models.manager.Manager()),
@@ -364,10 +443,28 @@ class Migration(migrations.Migration):
                         to="memory.proposal",
                     ),
                 ),
+                ("import_id", models.UUIDField(null=True)),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
+                "indexes": [
+                    models.Index(
+                        fields=["owner_id", "conversation_id", "created_at"], name="evidence_by_conversation"
+                    ),
+                    models.Index(
+                        condition=models.Q(("import_id__isnull", False)),
+                        fields=["owner_id", "import_id"],
+                        name="evidence_by_import",
+                    ),
+                ],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("memory__isnull", True), ("proposal__isnull", True), _connector="XOR"
+                        ),
+                        name="evidence_backs_one_thing",
+                    )
+                ],
             },
             managers=[
                 ("objects", django.db.models.manager.Manager()),
@@ -375,60 +472,36 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="ForgottenPrint",
+            name="Conflict",
             fields=[
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
                 ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
-                ("fingerprint", models.BinaryField()),
                 (
-                    "tombstone",
-                    tenancy.models.OwnedForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="prints",
-                        to="memory.tombstone",
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("contradiction", "Contradiction"),
+                            ("duplicate", "Duplicate"),
+                            ("forget", "Forget"),
+                        ],
+                        max_length=16,
                     ),
                 ),
-            ],
-            options={
-                "abstract": False,
-                "base_manager_name": "stored",
-            },
-            managers=[
-                ("objects", django.db.models.manager.Manager()),
-                ("stored", django.db.models.manager.Manager()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Trace",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
-                ),
-                ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
-                ("conversation_id", models.TextField(null=True)),
-                ("turn_id", models.TextField(null=True)),
                 ("scope", models.TextField(null=True)),
-                ("token_budget", models.PositiveIntegerField()),
-                ("tokens", models.PositiveIntegerField()),
                 (
-                    "served",
+                    "members",
                     django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None),
                 ),
-                ("candidates", models.JSONField()),
-                ("actor_kind", models.CharField(max_length=32)),
-                ("actor_id", models.UUIDField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("resolved_at", models.DateTimeField(null=True)),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
-                "indexes": [models.Index(fields=["owner_id", "created_at", "id"], name="trace_by_age")],
+                "default_manager_name": "objects",
+                "indexes": [models.Index(fields=["owner_id", "created_at", "id"], name="conflict_by_age")],
             },
             managers=[
                 ("objects", django.db.models.manager.Manager()),
@@ -489,9 +562,9 @@ class Migration(migrations.Migration):
                 ("actor_kind", models.CharField(max_length=32)),
                 ("actor_id", models.UUIDField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("failure", models.CharField(default="", max_length=32)),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
                 "indexes": [
                     models.Index(fields=["owner_id", "conversation_id"], name="turn_by_conversation"),
@@ -511,116 +584,82 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Version",
+            name="Metadata",
             fields=[
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
                 ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
-                ("text", models.TextField()),
-                ("fingerprint", models.BinaryField()),
-                (
-                    "type",
-                    models.CharField(
-                        choices=[
-                            ("preference", "Preference"),
-                            ("fact", "Fact"),
-                            ("instruction", "Instruction"),
-                            ("project", "Project"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                (
-                    "category",
-                    models.CharField(
-                        choices=[
-                            ("health", "Health"),
-                            ("finance", "Money"),
-                            ("religion", "Religion"),
-                            ("politics", "Politics"),
-                            ("sexuality", "Sexuality"),
-                            ("ethnicity", "Ethnicity"),
-                            ("union", "Trade unions"),
-                            ("biometric", "Biometrics"),
-                            ("legal", "Legal matters"),
-                            ("identity", "About you"),
-                            ("work", "Work"),
-                            ("education", "Education"),
-                            ("relationships", "Family and friends"),
-                            ("home", "Home"),
-                            ("food", "Food"),
-                            ("travel", "Travel"),
-                            ("interests", "Interests"),
-                            ("technology", "Technology"),
-                            ("communication", "Communication"),
-                            ("other", "Other"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                ("scope", models.TextField(null=True)),
-                ("pinned", models.BooleanField(default=False)),
+                ("data", models.JSONField(decoder=memory.models.metadata.FloatsAgain, null=True)),
+                ("agent_id", models.TextField(null=True)),
+                ("app_id", models.TextField(null=True)),
+                ("run_id", models.TextField(null=True)),
                 ("expires_at", models.DateTimeField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("number", models.PositiveIntegerField()),
-                ("actor_kind", models.CharField(max_length=32)),
-                ("actor_id", models.UUIDField(null=True)),
                 (
                     "memory",
                     tenancy.models.OwnedForeignKey(
                         db_constraint=False,
                         db_index=False,
+                        null=True,
                         on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="versions",
+                        related_name="metadata",
                         to="memory.memory",
+                    ),
+                ),
+                (
+                    "proposal",
+                    tenancy.models.OwnedForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="metadata",
+                        to="memory.proposal",
+                    ),
+                ),
+                (
+                    "turn",
+                    tenancy.models.OwnedForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="metadata",
+                        to="memory.turn",
                     ),
                 ),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            models.Q(("memory__isnull", False), ("proposal", None), ("turn", None)),
+                            models.Q(("memory", None), ("proposal__isnull", False), ("turn", None)),
+                            models.Q(("memory", None), ("proposal", None), ("turn__isnull", False)),
+                            _connector="OR",
+                        ),
+                        name="metadata_is_on_one_thing",
+                    )
+                ],
             },
             managers=[
                 ("objects", django.db.models.manager.Manager()),
                 ("stored", django.db.models.manager.Manager()),
             ],
         ),
-        migrations.AddIndex(
-            model_name="proposal",
-            index=models.Index(fields=["owner_id", "fingerprint"], name="proposal_by_fingerprint"),
-        ),
-        migrations.AddIndex(
-            model_name="evidence",
-            index=models.Index(
-                fields=["owner_id", "conversation_id", "created_at"], name="evidence_by_conversation"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="evidence",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("memory__isnull", True), ("proposal__isnull", True), _connector="XOR"),
-                name="evidence_backs_one_thing",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="forgottenprint",
-            index=models.Index(fields=["owner_id", "fingerprint"], name="forgotten_by_fingerprint"),
-        ),
-        migrations.AddConstraint(
-            model_name="version",
-            constraint=models.UniqueConstraint(
-                fields=("owner_id", "memory", "number"), name="one_row_a_version"
-            ),
-        ),
         ProtectOwnerTable("Memory"),
         ProtectOwnerTable("Version"),
+        ProtectOwnerTable("Wording"),
         ProtectOwnerTable("Proposal"),
         ProtectOwnerTable("Evidence"),
-        ProtectOwnerTable("Tombstone"),
-        ProtectOwnerTable("ForgottenPrint"),
-        ProtectOwnerTable("Trace"),
+        ProtectOwnerTable("Conflict"),
         ProtectOwnerTable("Turn"),
-        ProtectOwnerTable("IdempotentReply"),
+        ProtectOwnerTable("Metadata"),
+        # A long vector must not push the columns that every search reads out of the row.
+        migrations.RunSQL(
+            "ALTER TABLE memory_memory SET (toast_tuple_target = 8160)", migrations.RunSQL.noop
+        ),
     ]

@@ -12,8 +12,8 @@ from tenancy.operations import ProtectOwnerTable
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("memory", "0010_imports"),
-        ("policies", "0005_cases"),
+        ("memory", "0004_personas"),
+        ("policies", "0001_initial"),
     ]
 
     operations = [
@@ -136,7 +136,6 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
                 "indexes": [
                     models.Index(fields=["owner_id", "fingerprint"], name="quarantine_by_fingerprint"),
@@ -169,7 +168,6 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
                 "indexes": [models.Index(fields=["owner_id", "suspect_id"], name="stand_in_by_suspect")],
             },

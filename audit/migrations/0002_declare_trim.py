@@ -32,6 +32,6 @@ def undo(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("audit", "0004_distributable_keys")]
+    dependencies = [("audit", "0001_initial")]
 
     operations = [migrations.RunPython(create, undo)]

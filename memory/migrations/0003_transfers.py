@@ -12,7 +12,7 @@ from tenancy.operations import ProtectOwnerTable
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("memory", "0009_retention"),
+        ("memory", "0002_forgetting"),
     ]
 
     operations = [
@@ -60,9 +60,9 @@ class Migration(migrations.Migration):
                 ("finished_at", models.DateTimeField(null=True)),
                 ("undo_asked_at", models.DateTimeField(null=True)),
                 ("undone_at", models.DateTimeField(null=True)),
+                ("progress", models.PositiveSmallIntegerField(default=0)),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
             },
             managers=[
@@ -79,61 +79,71 @@ class Migration(migrations.Migration):
                 ),
                 ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
                 ("fingerprint", models.BinaryField()),
+                (
+                    "brought_by",
+                    tenancy.models.OwnedForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="prints",
+                        to="memory.import",
+                    ),
+                ),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
+                "constraints": [
+                    models.UniqueConstraint(fields=("owner_id", "fingerprint"), name="one_row_an_item")
+                ],
             },
             managers=[
                 ("objects", django.db.models.manager.Manager()),
                 ("stored", django.db.models.manager.Manager()),
             ],
         ),
-        migrations.AddField(
-            model_name="evidence",
-            name="import_id",
-            field=models.UUIDField(null=True),
-        ),
-        migrations.AddField(
-            model_name="export",
-            name="format",
-            field=models.CharField(
-                choices=[("json", "JSON"), ("csv", "CSV"), ("markdown", "Markdown")],
-                default="json",
-                max_length=16,
-            ),
-        ),
-        migrations.AddField(
-            model_name="proposal",
-            name="past",
-            field=models.JSONField(null=True),
-        ),
-        migrations.AddIndex(
-            model_name="evidence",
-            index=models.Index(
-                condition=models.Q(("import_id__isnull", False)),
-                fields=["owner_id", "import_id"],
-                name="evidence_by_import",
-            ),
-        ),
-        migrations.AddField(
-            model_name="importedprint",
-            name="brought_by",
-            field=tenancy.models.OwnedForeignKey(
-                db_constraint=False,
-                db_index=False,
-                on_delete=django.db.models.deletion.DO_NOTHING,
-                related_name="prints",
-                to="memory.import",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="importedprint",
-            constraint=models.UniqueConstraint(fields=("owner_id", "fingerprint"), name="one_row_an_item"),
+        migrations.CreateModel(
+            name="Export",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="queued",
+                        max_length=16,
+                    ),
+                ),
+                ("path", models.TextField(default="")),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "format",
+                    models.CharField(
+                        choices=[("json", "JSON"), ("csv", "CSV"), ("markdown", "Markdown")],
+                        default="json",
+                        max_length=16,
+                    ),
+                ),
+            ],
+            options={
+                "base_manager_name": "stored",
+                "default_manager_name": "objects",
+            },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("stored", django.db.models.manager.Manager()),
+            ],
         ),
         ProtectOwnerTable("Import"),
         ProtectOwnerTable("ImportedPrint"),
-        ProtectOwnerTable("Evidence"),
-        ProtectOwnerTable("Proposal"),
         ProtectOwnerTable("Export"),
     ]

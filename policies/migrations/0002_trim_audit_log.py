@@ -1,16 +1,14 @@
-"""The only way for the serving role to remove audit events, now that they are sealed.
+"""The only way for the serving role to remove audit events.
 
-The caller names the last event to go, having checked the chain and the holds. The function still takes the
+The caller names the last event to go, having checked the chain and the holds. The function takes the
 period from the recorded schedule and the time from the database, and logs what it did.
 """
 
-from importlib import import_module
 from typing import Any
 
 from django.db import migrations
 
 FUNCTION = """
-DROP FUNCTION trim_audit_log(uuid);
 CREATE OR REPLACE FUNCTION trim_audit_log(organisation uuid, last_id bigint) RETURNS integer
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -50,10 +48,9 @@ def create(apps: Any, schema_editor: Any) -> None:
 
 def undo(apps: Any, schema_editor: Any) -> None:
     schema_editor.execute("DROP FUNCTION trim_audit_log(uuid, bigint)")
-    import_module("policies.migrations.0004_trim_audit_log").create(apps, schema_editor)
 
 
 class Migration(migrations.Migration):
-    dependencies = [("audit", "0003_checkpoints"), ("policies", "0005_cases")]
+    dependencies = [("audit", "0001_initial"), ("policies", "0001_initial")]
 
     operations = [migrations.RunPython(create, undo)]

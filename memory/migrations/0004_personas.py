@@ -12,9 +12,9 @@ from tenancy.operations import ProtectOwnerTable
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounts", "0006_personas"),
+        ("accounts", "0001_initial"),
         ("auth", "0012_alter_user_first_name_max_length"),
-        ("memory", "0013_progress_of_an_import"),
+        ("memory", "0003_transfers"),
     ]
 
     operations = [
@@ -37,41 +37,6 @@ class Migration(migrations.Migration):
                 "permissions": (("manage_persona", "Can read, edit and share the persona's files"),),
                 "default_permissions": (),
             },
-        ),
-        migrations.AddField(
-            model_name="memory",
-            name="part_of",
-            field=tenancy.models.OwnedForeignKey(
-                db_constraint=False,
-                db_index=False,
-                null=True,
-                on_delete=django.db.models.deletion.DO_NOTHING,
-                related_name="parts",
-                to="memory.memory",
-            ),
-        ),
-        migrations.CreateModel(
-            name="Checkpoint",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
-                ),
-                ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
-                ("name", models.TextField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "abstract": False,
-                "base_manager_name": "stored",
-                "constraints": [
-                    models.UniqueConstraint(fields=("owner_id", "name"), name="one_checkpoint_a_name")
-                ],
-            },
-            managers=[
-                ("objects", django.db.models.manager.Manager()),
-                ("stored", django.db.models.manager.Manager()),
-            ],
         ),
         migrations.CreateModel(
             name="PersonaGrant",
@@ -104,7 +69,6 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "abstract": False,
                 "unique_together": {("group", "permission", "content_object")},
             },
         ),
@@ -129,7 +93,6 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "abstract": False,
                 "base_manager_name": "stored",
                 "constraints": [models.UniqueConstraint(fields=("owner_id", "path"), name="one_file_a_path")],
             },
@@ -138,7 +101,28 @@ class Migration(migrations.Migration):
                 ("stored", django.db.models.manager.Manager()),
             ],
         ),
-        ProtectOwnerTable("Memory"),
+        migrations.CreateModel(
+            name="Checkpoint",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
+                ("name", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "base_manager_name": "stored",
+                "constraints": [
+                    models.UniqueConstraint(fields=("owner_id", "name"), name="one_checkpoint_a_name")
+                ],
+            },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("stored", django.db.models.manager.Manager()),
+            ],
+        ),
         ProtectOwnerTable("TopicFile"),
         ProtectOwnerTable("Checkpoint"),
     ]

@@ -1,5 +1,6 @@
 """Tests run as the restricted role and really commit: a wrapping transaction would hide a missing scope."""
 
+import gc
 import io
 import socket
 import threading
@@ -27,6 +28,11 @@ def pytest_configure():
     thread with a loop. The set that is out of sight could not be closed before a test ends every session.
     """
     connections._connections = threading.local()
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays, so the garbage collector need not walk it again and again."""
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(config, items):

@@ -1,5 +1,6 @@
 """The pytest plugin that gives each run its own PostgreSQL and Redis, before Django reads its settings."""
 
+import gc
 import os
 import shutil
 import tempfile
@@ -29,6 +30,7 @@ def temporary_home():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config):
+    gc.set_threshold(50_000)  # At Python's own 700, collecting takes a quarter of a migration's time.
     stack = ExitStack()
     early_config.add_cleanup(stack.close)
     given = clean_environment()

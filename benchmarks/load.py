@@ -34,6 +34,8 @@ CLIENTS, COLUMNS = 4, 6
 # Between the run's second quarter and its last. The first is for warming up.
 FLAT_PERCENT = 10
 DRAIN_SECONDS = 120
+# A turn may replace a memory just before its edit.
+REFUSED_PERCENT = 1
 
 
 class Person:
@@ -159,8 +161,10 @@ def report_answers(answers: list[tuple[str, int, float]], seconds: float) -> boo
             print(f"{action:10}{len(times):9,}{middle:9.0f}{tail:9.0f}  {statuses}")
     failed = sum(status >= 500 for _, status, _ in answers)
     unanswered = sum(status == 0 for _, status, _ in answers)
-    print(f"5xx: {failed}; unanswered: {unanswered}")
-    return not (failed or unanswered)
+    # A product that refused everything would otherwise pass.
+    refused = sum(400 <= status < 500 for _, status, _ in answers)
+    print(f"5xx: {failed}; unanswered: {unanswered}; 4xx: {refused}")
+    return not (failed or unanswered or refused > len(answers) * REFUSED_PERCENT / 100)
 
 
 def report_memory(samples: list[dict[str, float]], minutes: float) -> bool:
@@ -221,7 +225,9 @@ def main() -> int:
             client.join()
         checks = {
             "the clients ran to the end": all(client.finished for client in clients),
-            "no 5xx": report_answers([each for client in clients for each in client.answers], seconds),
+            "requests served": report_answers(
+                [each for client in clients for each in client.answers], seconds
+            ),
             "flat memory": report_memory(sizes, options.minutes),
             "empty queues": report_queues(product, queues),
         }

@@ -66,13 +66,11 @@ class Ledger:
 
     def batches(self) -> list[str]:
         """Oldest first."""
-        days = filter(_DAY.fullmatch, self._list(self._name(""))[0])
-        return sorted(
-            f"{day}/{name}"
-            for day in days
-            for name in self._list(self._name(day))[1]
-            if _FILE.fullmatch(name)
-        )
+        return [batch for day in self._days() for batch in self._batches_of(day)]
+
+    def latest_batches(self) -> list[str]:
+        """Those of the last day that has any."""
+        return next(filter(None, map(self._batches_of, reversed(self._days()))), [])
 
     def write(self, batch: str, entries: Iterable[Entry]) -> None:
         rows = [
@@ -159,6 +157,12 @@ class Ledger:
     def probe(self) -> None:
         """Raise whatever the storage raises if it takes no file."""
         self.storage.delete(self.storage.save(self._name(f"probe-{uuid4().hex}"), ContentFile(b"probe")))
+
+    def _days(self) -> list[str]:
+        return sorted(filter(_DAY.fullmatch, self._list(self._name(""))[0]))
+
+    def _batches_of(self, day: str) -> list[str]:
+        return sorted(f"{day}/{name}" for name in filter(_FILE.fullmatch, self._list(self._name(day))[1]))
 
     def _name(self, name: str) -> str:
         return f"{self.folder}/{self.installation.hex}/{name}".rstrip("/")

@@ -9,7 +9,7 @@ from django.db import connection
 
 from ledger.files import FOLDER, Ledger, Unreadable
 from ledger.kinds import Kind
-from ledger.models import Entry
+from ledger.models import Entry, Installation
 
 # New tables mean a dump was loaded. A new timeline means recovery to a point in time, or a failover.
 _LINEAGE = """SELECT concat_ws('/', oid, %s::regclass::oid, left(pg_walfile_name(pg_current_wal_lsn()), 8))
@@ -58,6 +58,19 @@ def compare(ledger: Ledger) -> tuple[list[str], list[str]]:
     written = set(rows.filter(written=True).iterator())
     filed = set(ledger.batches())
     return sorted(filed - written - set(rows.iterator())), sorted(written - filed)
+
+
+def looks_level() -> bool:
+    """Cheap enough for each restart of PostgreSQL: a database that went back in time lacks the last files."""
+    installation = Installation.objects.first()
+    if installation is None:
+        return True
+    if installation.lineage not in ("", lineage()):
+        return False
+    latest = Ledger(installation.name).latest_batches()
+    if not latest:
+        return True
+    return set(latest) <= set(Entry.objects.filter(batch__gte=latest[0]).values_list("batch", flat=True))
 
 
 def overtaken(entry: Entry) -> bool:

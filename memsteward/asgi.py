@@ -3,11 +3,12 @@
 import gc
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
+from django.db import OperationalError, connection
 from django.urls import get_resolver
 
 from memsteward.bodies import with_whole_bodies
@@ -20,10 +21,16 @@ from tenancy.roles import require_restricted_role
 
 def _prepare() -> None:
     """Fail before serving, and spare the first request the loading."""
-    from memory.recall.warm import warm_up  # Models can't be imported before Django is set up.
+    # Models can't be imported before Django is set up.
+    from memory.recall.warm import warm_up
+    from memsteward.failover import guard_this_process
 
     require_restricted_role()
     warm_up()
+    connection.close()
+    guard_this_process()
+    with suppress(OperationalError):  # The guard has logged why, and /readyz tells.
+        connection.ensure_connection()
     connection.close()
     get_resolver().url_patterns  # noqa: B018
     # Otherwise each full collection walks all that was just loaded, while a request waits.

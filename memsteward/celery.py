@@ -77,6 +77,8 @@ def _refuse_a_wrong_role_or_embedder(**_: Any) -> None:
 
 
 @signals.worker_process_init.connect
-def _load_the_model(**_: Any) -> None:
-    """An ONNX session doesn't survive a fork."""
-    builtin_embedder()
+def _prepare_a_process(**_: Any) -> None:
+    from memsteward.failover import guard_this_process  # Models can't be imported before Django is set up.
+
+    guard_this_process()
+    builtin_embedder()  # An ONNX session doesn't survive a fork.

@@ -8,6 +8,12 @@ from typing import Any
 
 from tenancy import log_context
 
+# Their lines are filled in with ids, codes, and what is wrong with a server or a process.
+_FILLED_IN = (
+    *("memsteward.", "memory.", "policies.", "accounts.", "audit.", "ledger.", "tenancy."),
+    *("celery.", "kombu.", "psycopg.pool.", "uvicorn.", "multiprocessing."),
+)
+
 
 def is_no_refusal(record: logging.LogRecord) -> bool:
     """A 503 is an answer. Its cause is logged where it is found, and not once for every request."""
@@ -21,7 +27,10 @@ def _message(record: logging.LogRecord) -> str:
     if record.name == "celery.app.trace" and isinstance(record.args, dict):
         # Celery's own line quotes the exception.
         return f"Task {record.args.get('name')} {record.args.get('description', 'ended')}"
-    return record.getMessage()
+    if f"{record.name}.".startswith(_FILLED_IN):
+        return record.getMessage()
+    # Any other library may fill in what a request held. asyncio quotes an exception after its first line.
+    return record.msg.partition("\n")[0] if isinstance(record.msg, str) else type(record.msg).__name__
 
 
 class TextlessFormatter(logging.Formatter):

@@ -31,9 +31,6 @@ class Watch:
         if self._suspected and self._asking.acquire(blocking=False):
             try:
                 answers = _server_answers()
-                if answers:
-                    # The pool pauses after each dead connection that it meets, so clear them all out.
-                    connection.pool.check()  # type: ignore[attr-defined]
                 if answers and self._down:
                     logger.warning("PostgreSQL is back")
                 elif not answers and not self._down:

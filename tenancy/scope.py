@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db import connection, transaction
 
+from tenancy.backend.checkout import confirm
 from tenancy.citus import on_citus
 
 OWNER_SETTING = "memsteward.owner"
@@ -67,6 +68,7 @@ def owner_scope(owner_id: UUID, *, prepared: bool = False) -> Iterator[None]:
         with connection.cursor() as cursor:
             # SET takes no parameters, and Citus doesn't forward set_config(). Hex digits need no quoting.
             cursor.execute(f"SET LOCAL {OWNER_SETTING} = '{owner_id.hex}'{planning}")
+        confirm(connection.connection)
         token = _owner.set(owner_id)
         try:
             yield

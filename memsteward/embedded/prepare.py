@@ -4,7 +4,6 @@ import io
 import os
 import signal
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -64,21 +63,12 @@ def _first_run() -> None:
         print(f"\n{RULE}\n{text}\n{RULE}\n", flush=True)
 
 
-@contextmanager
-def _one_machine_at_a_time() -> Iterator[None]:
-    """A transaction's lock, on a connection of its own, holds behind a pooler too."""
-    with psycopg.connect(os.environ["DATABASE_URL"], prepare_threshold=None) as holder:
-        # Waiting inside the database could fill the pooler, and leave no connection for the one that works.
-        while not holder.execute("SELECT 1 WHERE pg_try_advisory_xact_lock(hashtext('prepare'))").fetchone():
-            holder.rollback()
-            time.sleep(0.2)
-        yield
-
-
 def prepare_role() -> None:
     """For one of many machines. It changes no schema, and prints no key into a service's log."""
     django.setup()
-    with closing_connections(), _one_machine_at_a_time():
+    from memsteward.failover import one_replay_at_a_time  # Models can't be imported any earlier.
+
+    with closing_connections(), one_replay_at_a_time():
         call_command("replay_ledger", if_behind=True, stdout=sys.stderr)
 
 

@@ -13,6 +13,9 @@ from memsteward.settings.environment import number, switch
 WEB_THREADS = number("WEB_THREADS", 8)
 WORKER_CONCURRENCY = number("WORKER_CONCURRENCY", 2)
 
+# A server that vanishes closes no connection. Left to the kernel, a thread would wait a quarter of an hour.
+_TIMEOUTS = {"connect_timeout": 3, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
+
 
 def _database(variable: str, **options: Any) -> dict[str, Any]:
     try:
@@ -24,8 +27,7 @@ def _database(variable: str, **options: Any) -> dict[str, Any]:
         "ENGINE": "tenancy.backend",
         "NAME": parts.pop("dbname", "memsteward"),
         **{name.upper(): parts.pop(name, "") for name in ("user", "password", "host", "port")},
-        "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"connect_timeout": 3, **parts, **options},
+        "OPTIONS": {**_TIMEOUTS, **parts, **options},
     }
 
 
@@ -46,6 +48,8 @@ if os.environ.get("DATABASE_URL"):
     DATABASES["default"] = _database(
         "DATABASE_URL", pool=_pool, application_name="memsteward", prepare_threshold=_prepare_after
     )
+    # Not for the admin role, whose COPY may wait longer than this for a busy server to read on.
+    DATABASES["default"]["OPTIONS"].setdefault("tcp_user_timeout", 25_000)
     # Such a cursor outlives its transaction, and a pooler gives the next one another connection.
     DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
 if os.environ.get("DATABASE_ADMIN_URL"):

@@ -1,9 +1,11 @@
-"""Django's PostgreSQL backend, which on Citus avoids the statements that Citus can't run."""
+"""Django's PostgreSQL backend. It checks pooled connections itself, and avoids what Citus can't run."""
 
+from functools import partial
 from typing import Any
 
 from django.db.backends.postgresql import base, operations, schema
 
+from tenancy.backend.checkout import check_out
 from tenancy.citus import on_citus
 
 
@@ -31,3 +33,7 @@ class DatabaseOperations(operations.DatabaseOperations):
 class DatabaseWrapper(base.DatabaseWrapper):
     SchemaEditorClass = DatabaseSchemaEditor
     ops_class = DatabaseOperations
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        take = partial(super().get_new_connection, conn_params)
+        return check_out(self.pool, take) if self.pool else take()

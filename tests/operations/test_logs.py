@@ -1,10 +1,12 @@
 """Log lines are JSON, name their request or job, and hold nobody's words."""
 
+import asyncio
 import io
 import json
 import logging
 import re
 import uuid
+from contextlib import closing
 
 import httpx
 import pytest
@@ -88,3 +90,11 @@ def test_celery_and_uvicorn_log_an_exception_without_its_message(lines):
     logging.getLogger("uvicorn.error").error("Exception in ASGI application", exc_info=ValueError(WORD))
     assert [line["exception"].split()[0] for line in lines()] == ["builtins.ValueError"] * 2
     assert not logging.getLogger("uvicorn").handlers and not logging.getLogger("uvicorn.access").propagate
+
+
+def test_a_library_cannot_fill_a_request_or_an_exception_into_its_line(http, lines):
+    ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+    assert http.post("/mcp", json=ping, headers={"Origin": f"https://{WORD}.example"}).status_code == 403
+    with closing(asyncio.new_event_loop()) as loop:
+        loop.create_future().set_exception(ValueError(WORD))
+    assert [line["logger"].split(".")[0] for line in lines()] == ["mcp", "asyncio"]

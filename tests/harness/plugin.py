@@ -63,7 +63,7 @@ def browser():
     # Playwright keeps an event loop running in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
+        names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
         path = next(filter(None, map(shutil.which, names)), None)
         if not path:
             message = "No browser: install Chromium, or run `.venv/bin/playwright install chromium`."

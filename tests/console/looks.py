@@ -24,12 +24,14 @@ STICKING_OUT = """() => [document.documentElement, ...document.querySelectorAll(
 def faults_of(page, *, sidebar=False):
     """Serious and critical axe-core violations, and whatever sticks out sideways, as the page stands.
 
-    A phone hides the sidebar, so seeing it in the dark takes a further pass. It is the same on every page.
+    The sidebar is the same on every page, so it is checked only if asked for. A phone hides it, so seeing it
+    in the dark takes a further pass.
     """
     size, faults = page.viewport_size, []
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
-    passes = [("dark", PHONE, "html", None), ("light", DESKTOP, "html", None)]
+    whole = {"include": "html", "exclude": [] if sidebar else "#sidebar"}
+    passes = [("dark", PHONE, whole, None), ("light", DESKTOP, whole, None)]
     if sidebar:
         passes.insert(1, ("dark", DESKTOP, "#sidebar", ["color-contrast"]))
     for scheme, viewport, context, rules in passes:

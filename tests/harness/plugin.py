@@ -14,11 +14,15 @@ from memsteward.embedded.messages import StartupError
 from memsteward.embedded.stores import Stores
 from tests.harness.product import Product, clean_environment
 
+# The headless shell draws the same pages for half the processor time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--disable-gpu",
+    # No page lives long enough to repay optimising its scripts.
+    "--js-flags=--no-opt --no-maglev --single-threaded --min-semi-space-size=32",
 ]
 
 
@@ -63,8 +67,7 @@ def browser():
     # Playwright keeps an event loop running in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
-        path = next(filter(None, map(shutil.which, names)), None)
+        path = next(filter(None, map(shutil.which, [*BROWSERS, playwright.chromium.executable_path])), None)
         if not path:
             message = "No browser: install Chromium, or run `.venv/bin/playwright install chromium`."
             if os.environ.get("CI"):

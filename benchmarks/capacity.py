@@ -16,7 +16,7 @@ from benchmarks.recall.sets import locomo
 from tests.harness.product import Product
 
 DAY_SECONDS = 86_400
-TURNS = 400
+TURNS, SHORT_TURNS = 400, 20
 
 
 class Cost(NamedTuple):
@@ -62,10 +62,12 @@ class Meter:
         return spent[True], spent[False]
 
 
-def measure(data: Path) -> tuple[Cost, Cost, Cost]:
-    people = locomo(data)
+def measure(data: Path, *, short: bool) -> tuple[Cost, Cost, Cost]:
+    people = locomo(data)[: 1 if short else None]
     asked = [(person.name, each.text) for person in people for each in person.questions]
-    turns = [turn for question in questions(data) for turn in user_turns(question)][:TURNS]
+    turns = [turn for question in questions(data) for turn in user_turns(question)][
+        : SHORT_TURNS if short else TURNS
+    ]
     with (
         Product(UNLIMITED) as product,
         psycopg.connect(product.urls()["DATABASE_ADMIN_URL"], autocommit=True) as database,
@@ -115,8 +117,9 @@ def main() -> None:
     parser.add_argument("--peak", type=float, default=3, help="the busiest hour against the mean")
     parser.add_argument("--busy", type=float, default=0.6, help="the share of a core to use at the peak")
     parser.add_argument("--trace-days", type=int, default=90, help="the life of a trace")
+    parser.add_argument("--short", action="store_true", help="to see that it runs; too few for figures")
     given = parser.parse_args()
-    project(*measure(given.data), given)
+    project(*measure(given.data, short=given.short), given)
 
 
 if __name__ == "__main__":

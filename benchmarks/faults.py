@@ -26,7 +26,14 @@ def time_refusals(client: httpx.Client) -> list[float]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=2, help="each kills all four and flushes Redis")
+    parser.add_argument(
+        "--rounds",
+        type=int,
+        choices=range(1, 100),
+        metavar="N",
+        default=2,
+        help="each kills all four and flushes Redis",
+    )
     rounds, chance = parser.parse_args().rounds, random.Random(0)
     refusals: list[float] = []
     with Product(UNLIMITED) as product, api(product, product.first_key) as client:

@@ -19,6 +19,7 @@ import psutil
 
 from benchmarks.imports import Prose
 from tests.harness.client import api
+from tests.harness.faults import UNLIMITED
 from tests.harness.product import Product
 from tests.transfer.samples import START, chatgpt_chat, chatgpt_message
 
@@ -168,7 +169,7 @@ def main() -> None:
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
-        Product({"MEMSTEWARD_REQUESTS_PER_MINUTE": "1000000"}) as product,
+        Product(UNLIMITED) as product,
         api(product, product.first_key) as client,
     ):
         path, worker = Path(folder, "conversations.json"), Worker(product.pid("worker"))

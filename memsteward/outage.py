@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from psycopg.conninfo import make_conninfo
 
 from memory.views import errors
+from memory.views.htmx import is_htmx
 from tenancy.errors import Unavailable
 
 logger = logging.getLogger(__name__)
@@ -65,9 +66,8 @@ def fail_fast(get_response: Handler) -> Handler:
 
 
 def _unavailable(request: HttpRequest) -> HttpResponse:
-    if not request.path.startswith(("/v1/", "/mem0/")) and (
-        "text/html" in request.headers.get("Accept", "") or "HX-Request" in request.headers
-    ):
+    for_a_program = request.path.startswith(("/v1/", "/mem0/"))
+    if not for_a_program and errors.wants_page(request.headers.get("Accept", ""), htmx=is_htmx(request)):
         return errors.unavailable(request)
     body = {"code": Unavailable.code, "detail": Unavailable.detail}
     return JsonResponse(body, status=Unavailable.status, headers={"Retry-After": "2"})

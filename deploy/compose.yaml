@@ -5,7 +5,7 @@ x-settings: &settings
   DATABASE_URL: postgresql://memsteward:${DATABASE_PASSWORD:?Run deploy/make-env first}@postgres/memsteward
   REDIS_URL: redis://:${REDIS_PASSWORD:?Run deploy/make-env first}@redis:6379/0
   # A proxy on the host arrives from the gateway of the network below.
-  FORWARDED_ALLOW_IPS: 172.30.83.1
+  FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-172.30.83.1}
   # .env also holds the admin's password, which no role but `admin` may see.
   DATABASE_ADMIN_PASSWORD: ""
 

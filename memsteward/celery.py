@@ -62,6 +62,12 @@ def _hand_in_counts(**_: Any) -> None:
     meters.flush()
 
 
+@signals.task_success.connect
+def _note_a_sweep(sender: Any, **_: Any) -> None:
+    if sender.name == "memory.sweep":
+        heartbeat.note_sweep()
+
+
 @signals.worker_init.connect
 def _refuse_a_wrong_role_or_embedder(**_: Any) -> None:
     from memory.embedding.chosen import matching_choice  # Models can't be imported before Django is set up.

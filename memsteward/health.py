@@ -13,7 +13,7 @@ from starlette.responses import Response
 from memory.embedding.download import ModelUnavailable
 from memory.embedding.embedder import builtin_embedder
 from memsteward.bodies import Application
-from memsteward.heartbeat import worker_is_alive
+from memsteward.heartbeat import beat_is_alive, worker_is_alive
 from memsteward.outage import watch
 from tenancy import redis
 
@@ -38,8 +38,13 @@ def _needed_to_serve() -> dict[str, bool]:
     return {"database": database, "model": _passes(builtin_embedder)}
 
 
-def parts_that_work() -> dict[str, bool]:
+def _needed_for_jobs() -> dict[str, bool]:
     return {**_needed_to_serve(), "redis": _passes(redis.client().ping), "worker": _passes(worker_is_alive)}
+
+
+def parts_that_work() -> dict[str, bool]:
+    """/healthz leaves beat out, since `up` would wait for its first sweep."""
+    return {**_needed_for_jobs(), "beat": _passes(beat_is_alive)}
 
 
 def _verdict(checks: dict[str, bool]) -> JsonResponse:
@@ -49,7 +54,7 @@ def _verdict(checks: dict[str, bool]) -> JsonResponse:
 
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
-    return _verdict(parts_that_work())
+    return _verdict(_needed_for_jobs())
 
 
 @require_safe

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from memsteward.embedded import external
@@ -32,6 +33,7 @@ def become_worker(home: Home, queues: Sequence[str]) -> NoReturn:
 
 def become_beat(home: Home) -> NoReturn:
     environment = _environment(home)
+    import_module(environment["DJANGO_SETTINGS_MODULE"])  # Celery would report a bad one as a traceback.
     home.create()
     _become("beat", beat_command(home), environment)
 

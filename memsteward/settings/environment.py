@@ -45,9 +45,17 @@ def networks(name: str) -> list[IPv4Network | IPv6Network]:
 
 def origin(name: str, default: str = "") -> str:
     value = text(name, default).rstrip("/")
-    parts = urlsplit(value)
-    if value and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path or parts.query):
+    if value and not _is_origin(value):
         raise ImproperlyConfigured(
             f"MEMSTEWARD_{name} must look like https://memory.example.com, with no path."
         )
     return value
+
+
+def _is_origin(value: str) -> bool:
+    try:
+        parts = urlsplit(value)
+        reachable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return reachable and "@" not in parts.netloc and not (parts.path or parts.query or parts.fragment)

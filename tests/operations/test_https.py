@@ -5,6 +5,7 @@ import subprocess
 
 import httpx
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
 from memsteward.embedded.processes import python, python_environment
 from memsteward.settings import serving
@@ -35,6 +36,16 @@ def test_the_deployment_check_is_clean_with_a_public_https_address_and_not_witho
     result = check(MEMSTEWARD_PUBLIC_URL=PUBLIC)
     assert result.returncode == 0, result.stderr
     assert "security.W012" in check().stderr
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["example.com", "https://[x", f"{PUBLIC}:port", f"{PUBLIC}/memory", f"{PUBLIC}#top", "https://a:b@c"],
+)
+def test_a_public_address_that_is_no_origin_stops_the_start(url, monkeypatch):
+    monkeypatch.setenv("MEMSTEWARD_PUBLIC_URL", url)
+    with pytest.raises(ImproperlyConfigured, match="MEMSTEWARD_PUBLIC_URL must look like"):
+        runpy.run_path(serving.__file__)
 
 
 def test_pages_move_to_the_public_address_and_get_hsts_and_secure_cookies(public, database, client):

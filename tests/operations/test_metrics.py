@@ -11,6 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from redis import ConnectionError as RedisDown
 
 from memory.models import Erasure, Job
+from memory.tasks import seal_audit_log, sweep
 from memsteward import health
 from memsteward.embedded.processes import wait_until
 from tenancy import meters, redis
@@ -120,6 +121,13 @@ def test_queue_lag_and_the_oldest_deletion_rise_until_the_work_is_done(scrape, o
     run_jobs()
     found = scrape()
     assert found["queue_lag_seconds", "turns"] == found["oldest_deletion_seconds",] == 0
+
+
+def test_beat_is_up_once_a_sweep_has_run(scrape):
+    seal_audit_log.apply()
+    assert scrape()["up", "beat"] == 0
+    sweep.apply()
+    assert scrape()["up", "beat"] == 1
 
 
 def test_counts_wait_out_an_outage_of_redis(scrape, owner, monkeypatch):

@@ -49,7 +49,14 @@ def run_jobs():
 def tables_holding(word):
     """Where a word is stored, as the role that sees every row finds it."""
     admin = connections["admin"]
-    return {hit.store for hit in sweep_tables(admin, Needles([word]), tables_of(admin))}
+    tables = tables_of(admin)
+    with admin.cursor() as cursor:
+        # Most are empty, and one round trip shows which.
+        cursor.execute("".join(f"SELECT 1 FROM {name} LIMIT 1;" for name in tables))
+        filled = [name for name, rows in zip(tables, cursor.results(), strict=True) if rows.rowcount]
+    return {
+        hit.store for hit in sweep_tables(admin, Needles([word]), {name: tables[name] for name in filled})
+    }
 
 
 class Api:

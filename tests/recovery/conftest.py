@@ -1,8 +1,13 @@
 import io
+from unittest.mock import patch
 
 import pytest
 from django.core.management import call_command
 from django.db import connection, connections
+
+from memory.recovery.restore import _create_tables
+
+RECORDED = {}
 
 
 @pytest.fixture(autouse=True)
@@ -31,6 +36,25 @@ def command(*arguments, **options):
     return output.getvalue()
 
 
+def create_tables_as_before(admin, manifest):
+    """Working out the migrations' SQL takes seconds and always gives the same, so a run does it once."""
+    key, statements = tuple(manifest.migrations), []
+
+    def note(execute, sql, values, many, context):
+        if not sql.lstrip().startswith("SELECT"):
+            statements.append((sql, values))
+        return execute(sql, values, many, context)
+
+    if key not in RECORDED:
+        with admin.execute_wrapper(note):
+            RECORDED[key] = statements, _create_tables(admin, manifest)
+    else:
+        with admin.cursor() as cursor:
+            for sql, values in RECORDED[key][0]:
+                cursor.execute(sql, values)
+    return RECORDED[key][1]
+
+
 class Backup:
     def __init__(self, path):
         self.path = path
@@ -39,7 +63,8 @@ class Backup:
         return command("backup", self.path)
 
     def restore(self, *arguments):
-        return command("restore", self.path, *arguments)
+        with patch("memory.recovery.restore._create_tables", create_tables_as_before):
+            return command("restore", self.path, *arguments)
 
 
 @pytest.fixture

@@ -32,7 +32,8 @@ def within_reach(folder, copy, *skipped):
     """The folder if every user can enter it, else a copy: root's Python often lives in root's home."""
     if all(part.stat().st_mode & stat.S_IXOTH for part in (folder, *folder.parents)):
         return folder
-    ignore = shutil.ignore_patterns(*skipped)
+    # Another process may be writing bytecode, under a name that is gone a moment later.
+    ignore = shutil.ignore_patterns("*.pyc.*", *skipped)
     return shutil.copytree(folder, copy, symlinks=True, ignore=ignore, copy_function=link_or_copy)
 
 

@@ -51,6 +51,6 @@ def _count(subject: UUID) -> tuple[int, float]:
     if not redis.breaker.resting:
         with redis.breaker.tolerating_outage():
             key = f"memsteward:rate:{subject.hex}"
-            count, seconds_left = redis.client().eval(_COUNT, 1, key)
+            count, seconds_left = redis.ask("EVAL", _COUNT, 1, key)
             return count, seconds_left
     return _local.count(subject)

@@ -1,14 +1,18 @@
 """Redis holds nothing that can't be lost, so no request waits for it when it is down."""
 
 import logging
+import os
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 from django.conf import settings
 from kombu.exceptions import OperationalError
-from redis import Redis, RedisError
+from redis import Connection, Redis, RedisError
+from redis import ConnectionError as RedisConnectionError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
@@ -22,6 +26,27 @@ def client() -> Redis:
     return Redis.from_url(
         settings.REDIS_URL, socket_timeout=0.5, socket_connect_timeout=0.5, retry=Retry(NoBackoff(), 1)
     )
+
+
+class _Line(threading.local):
+    connection: Connection | None = None
+
+
+_line = _Line()
+
+
+def ask(*command: str | int) -> Any:
+    """For what every request asks. The client's pool and hooks take longer than the command does."""
+    if _line.connection is None or _line.connection.pid != os.getpid():
+        pool = client().connection_pool
+        _line.connection = pool.connection_class(**pool.connection_kwargs)
+    try:
+        _line.connection.send_command(*command)
+        return _line.connection.read_response()
+    except RedisConnectionError:
+        # Redis may have restarted since this thread last asked. The failure has reset the connection.
+        _line.connection.send_command(*command)
+        return _line.connection.read_response()
 
 
 class Breaker:

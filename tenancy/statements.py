@@ -5,9 +5,8 @@ data must name the owner itself: nothing here adds it.
 """
 
 import struct
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any, Generic, TypeVar
 from uuid import UUID
@@ -15,72 +14,55 @@ from uuid import UUID
 import orjson
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
 from django.db.models.base import ModelState
-from psycopg.adapt import Dumper
+
+from tenancy.wire import Packed, Row, Values, wire_of
 
 M = TypeVar("M", bound=models.Model)
-Row = tuple[Any, ...]
 
-_UUID_OID = psycopg.postgres.types["uuid"].oid
-
-
-@dataclass(frozen=True, slots=True)
-class Packed:
-    """A value in PostgreSQL's binary form. The statement's cast gives its type, as in `%(v)b::halfvec`."""
-
-    data: bytes
+_FLOAT = struct.Struct(">d")
 
 
-class _PackedDumper(Dumper):
-    format = psycopg.pq.Format.BINARY
-
-    def dump(self, obj: Packed) -> bytes:
-        return obj.data
-
-
-def run(sql: str, values: Mapping[str, Any] | Sequence[Any]) -> list[Row]:
+def run(sql: str, values: Values) -> list[Row]:
     """`sql` must be one of a fixed few. Results are binary, so select only PostgreSQL's own types.
 
-    Inside `pipelined` it doesn't wait for the server, and so gives no rows.
+    Inside `pipelined` it doesn't wait for the server, and the list is empty until the block ends.
     """
     database = connections[DEFAULT_DB_ALIAS]
-    database.close_if_health_check_failed()
-    database.ensure_connection()
-    sql, raw = _cursor_for(database.connection, sql)
-    # Django's wrapper turns the driver's errors into its own, and lets tests count statements.
-    wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
-    wrap(raw).execute(sql, values)
-    if database.connection.pgconn.pipeline_status:
-        return []
-    rows = list(raw.fetchall()) if raw.rownumber is not None else []
-    # The cursor is kept, and must not keep anyone's text.
-    raw.pgresult.clear()
-    return rows
+    if database.connection is None or not (wire := wire_of(database.connection)).is_open:
+        with pipelined():
+            return run(sql, values)
+    # Django's wrappers refuse a broken transaction, and let tests count statements.
+    with CursorDebugWrapper(wire, database).debug_sql(sql) if database.queries_logged else nullcontext():
+        rows: Any = CursorWrapper(wire, database).execute(sql, values)
+    return rows  # type: ignore[no-any-return]
 
 
 @contextmanager
 def pipelined() -> Iterator[None]:
-    """For a transaction's last writes. The server works while the block goes on. Its end waits."""
+    """What is `run` in the block goes to the server together, and its end waits. The ORM can't be used."""
     database = connections[DEFAULT_DB_ALIAS]
-    with database.wrap_database_errors, database.connection.pipeline():
-        yield
+    if database.connection is None:
+        database.ensure_connection()
+    wire = wire_of(database.connection)
+    with database.wrap_database_errors:
+        try:
+            wire.open()
+            yield
+        finally:
+            wire.close()
 
 
 def begin_commit() -> None:
-    """Inside `pipelined`, after the last statement. It does nothing within a larger transaction."""
-    if len(connections[DEFAULT_DB_ALIAS].atomic_blocks) == 1:
+    """Inside `pipelined`, after the last statement. The server works while the block goes on.
+
+    Within a larger transaction nothing is committed.
+    """
+    database = connections[DEFAULT_DB_ALIAS]
+    if len(database.atomic_blocks) == 1:
         run("COMMIT", ())
-
-
-def _cursor_for(driver: Any, sql: str) -> tuple[str, Any]:
-    """A cursor that is given the very same string again keeps its adapters, which are half of its cost."""
-    kept: dict[str, tuple[str, Any]] = vars(driver).setdefault("memsteward_cursors", {})
-    if sql not in kept:
-        cursor = psycopg.Cursor(driver)
-        cursor.format = psycopg.pq.Format.BINARY
-        cursor.adapters.register_dumper(Packed, _PackedDumper)
-        kept[sql] = (sql, cursor)
-    return kept[sql]
+    wire_of(database.connection).dispatch()
 
 
 class Columns(Generic[M]):
@@ -119,9 +101,21 @@ class Columns(Generic[M]):
 
 
 def uuids(keys: Sequence[UUID]) -> Packed:
-    """A `uuid[]`: one dimension, no nulls, the element type, size and first index, then sized elements."""
-    head = struct.pack(">5i", 1, 0, _UUID_OID, len(keys), 1)
-    return Packed(b"\0\0\0\x10".join([head, *[key.bytes for key in keys]]))
+    return _array("uuid", [key.bytes for key in keys])
+
+
+def _floats(values: Sequence[float]) -> Packed:
+    return _array("float8", list(map(_FLOAT.pack, values)))
+
+
+def _texts(values: Sequence[str]) -> Packed:
+    return _array("text", list(map(str.encode, values)))
+
+
+def _array(kind: str, elements: list[bytes]) -> Packed:
+    """One dimension, no nulls, the elements' type, their count and first index, then each after its size."""
+    head = struct.pack(">5i", 1, 0, psycopg.postgres.types[kind].oid, len(elements), 1)
+    return Packed(b"".join([head, *[len(each).to_bytes(4) + each for each in elements]]))
 
 
 def _jsonb(value: object) -> Packed:
@@ -133,7 +127,13 @@ def _as_it_is(value: object) -> object:
 
 
 # Django's own conversions would take longer than the statement. `str` makes an enum's member its value.
-_CONVERSIONS: dict[str, Callable[[Any], object]] = {"jsonb": _jsonb, "uuid[]": uuids, "varchar": str}
+_CONVERSIONS: dict[str, Callable[[Any], object]] = {
+    "jsonb": _jsonb,
+    "uuid[]": uuids,
+    "double precision[]": _floats,
+    "text[]": _texts,
+    "varchar": str,
+}
 
 
 def insert(row: models.Model) -> None:

@@ -21,15 +21,6 @@ SHARDS = 4
 SLOW = ("tests/runtime/", "tests/fleet/", "tests/console/test_every_page.py", "tests/recovery/")
 
 
-def pytest_configure():
-    """One connection for each thread, whether or not it has an event loop.
-
-    Playwright leaves a loop running in the tests' thread, and Django keeps a second set of connections for a
-    thread with a loop. The set that is out of sight could not be closed before a test ends every session.
-    """
-    connections._connections = threading.local()
-
-
 def pytest_collection_finish():
     """What is loaded by now stays, so the garbage collector need not walk it again and again."""
     gc.freeze()

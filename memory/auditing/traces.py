@@ -48,11 +48,10 @@ def trace_of(staff: Staff, trace_id: UUID, *, case_id: UUID | None = None) -> Re
 
 
 def _weighed(trace: Trace, reading: Reading) -> list[Weighed]:
-    candidates = {UUID(each["id"]): each for each in trace.candidates}
-    wordings, found = reading.wordings(candidates), []
-    for key, candidate in candidates.items():
+    wordings, found = reading.wordings(trace.candidates), []
+    for key, score, outcome in zip(trace.candidates, trace.scores, trace.outcomes, strict=True):
         earlier = [each for each in wordings[key].values() if each.written_at <= trace.created_at]
         quote = reading.quote(key, max(earlier, key=lambda each: each.written_at, default=None))
         memory_id = public_id(Memory.PREFIX, key)
-        found.append(Weighed(memory_id, key in trace.served, candidate["score"], candidate["outcome"], quote))
+        found.append(Weighed(memory_id, key in trace.served, score, outcome, quote))
     return sorted(found, key=lambda each: (not each.served, -each.score))

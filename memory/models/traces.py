@@ -16,8 +16,10 @@ class Trace(OwnedModel):
     token_budget = models.PositiveIntegerField()
     tokens = models.PositiveIntegerField()
     served = ArrayField(models.UUIDField())
-    # [{"id", "score", "outcome"}]: the reason it was served, or why it was left out.
-    candidates = models.JSONField()
+    # In step: each memory that was weighed, its score, and why it was served or left out.
+    candidates = ArrayField(models.UUIDField())
+    scores = ArrayField(models.FloatField())
+    outcomes = ArrayField(models.TextField())
     # Why the chosen embedder took no part, or not for every memory.
     degraded = models.CharField(max_length=32, default="")
     actor_kind = models.CharField(max_length=32)

@@ -1,51 +1,35 @@
 """What recall must know of an owner's memories as a whole. It needs no vector, so it is read while the
 query is still being embedded."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import Any
 from uuid import UUID
 
 from django.utils import timezone
 
-from memory.embedding.chosen import chosen_embedder
 from memory.recall.query import MAX_TERMS
 from memory.recall.rank import Corpus
 from memory.recall.sparse import packed, place_of
 from tenancy.scope import current_owner
 from tenancy.statements import run
+from tenancy.wire import Row
 
 # A float adds up this many powers of two exactly.
 LANE = MAX_TERMS // 2
 # Of more memories than this, that many are counted. Ids are random, so the lowest are a fair sample.
 SAMPLE = 2_000
 
-WITHIN_BOUNDS = """owner_id = %(owner)s AND state = 'active' AND forgotten_at IS NULL
+IN_SCOPE = """owner_id = %(owner)s AND state = 'active' AND forgotten_at IS NULL
         AND (expires_at IS NULL OR expires_at > %(now)s)
-        AND (scope = %(scope)s::text OR (scope IS NULL AND NOT %(sealed)s))
-        AND (%(blocked)s::text[] IS NULL OR NOT categories && %(blocked)s::text[])"""
+        AND (scope = %(scope)s::text OR (scope IS NULL AND NOT {sealed}))"""
+_SEALED = """(%(scope)s::text IS NOT NULL AND EXISTS (
+    SELECT FROM accounts_profile WHERE owner_id = %(owner)s AND %(scope)s::text = ANY (sealed_scopes)))"""
 
 
-class Bounds(NamedTuple):
-    """Which of the owner's active memories a recall may see."""
-
-    scope: str | None
-    sealed: bool
-    blocked_categories: list[str]
-    blocked_terms: frozenset[str] = frozenset()
-    # Only the shortlist heeds it. A word is as rare as it is among all of the owner's memories.
-    among: Sequence[UUID] | None = None
-
-    def values(self) -> dict[str, Any]:
-        """For `WITHIN_BOUNDS`."""
-        return {
-            "owner": current_owner(),
-            "now": timezone.now(),
-            "scope": self.scope,
-            "sealed": self.sealed,
-            "blocked": self.blocked_categories or None,
-        }
+def scope_values(scope: str | None) -> dict[str, Any]:
+    return {"owner": current_owner(), "now": timezone.now(), "scope": scope}
 
 
 @dataclass(slots=True)
@@ -59,8 +43,8 @@ class Census:
     embedders: tuple[int, int] = (0, 0)
 
 
-_FEW_HITS = "(-(lexicon <#> %(low_bits)b::sparsevec))::bigint"
-_MANY_HITS = f"{_FEW_HITS} | ((-(lexicon <#> %(high_bits)b::sparsevec))::bigint << {LANE})"
+_FEW_HITS = "(-(lexicon <#> %(low_bits)s::sparsevec))::bigint"
+_MANY_HITS = f"{_FEW_HITS} | ((-(lexicon <#> %(high_bits)s::sparsevec))::bigint << {LANE})"
 
 # `hits` has a bit for each of the query's terms that a memory holds, so that one pass counts the holders of
 # every term. The rows that count nothing are the conflicts.
@@ -68,7 +52,7 @@ _CENSUS = f"""
     SELECT hits, count(*), sum(length), min(embedder), max(embedder), NULL::uuid[] FROM (
         SELECT coalesce({{hits}}, 0) AS hits, cardinality(terms) AS length,
             coalesce(embedded_by, 0) AS embedder
-        FROM memory_memory WHERE {WITHIN_BOUNDS} ORDER BY id LIMIT %(sample)s::int
+        FROM memory_memory WHERE {IN_SCOPE.format(sealed=_SEALED)} ORDER BY id LIMIT %(sample)s::int
     ) AS counted GROUP BY hits
     UNION ALL
     SELECT 0, 0, 0, 0, 0, members FROM memory_conflict
@@ -80,14 +64,20 @@ def _statement(*, many_terms: bool) -> str:
     return _CENSUS.format(hits=_MANY_HITS if many_terms else _FEW_HITS)
 
 
-def take_census(terms: list[str], bounds: Bounds) -> Census:
+def ask_for_census(terms: list[str], scope: str | None, *, whole: bool) -> Callable[[], Census]:
+    """It is asked for together with the settings and the policy, so it counts blocked memories too.
+
+    Call the result once the statement has been answered.
+    """
     # Keyed by place, in case two terms share one.
     terms = list({place_of(term): term for term in terms}.values())
     low, high = ({term: 2**bit for bit, term in enumerate(lane)} for lane in (terms[:LANE], terms[LANE:]))
-    # A sample could miss the one memory that an operator's embedder has yet to see.
-    sample = None if chosen_embedder() else SAMPLE
-    values = bounds.values() | {"low_bits": packed(low), "high_bits": packed(high), "sample": sample}
-    rows = run(_statement(many_terms=bool(high)), values)
+    sample = None if whole else SAMPLE
+    values = scope_values(scope) | {"low_bits": packed(low), "high_bits": packed(high), "sample": sample}
+    return partial(_census_of, run(_statement(many_terms=bool(high)), values), terms, sample)
+
+
+def _census_of(rows: list[Row], terms: list[str], sample: int | None) -> Census:
     kinds = [row for row in rows if row[1]]
     if not kinds:
         return Census()

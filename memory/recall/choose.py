@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
@@ -11,6 +12,7 @@ from memory.recall.rank import Match, Ranked
 from memory.recall.render import HEADING, line_of
 
 NEARLY_THE_SAME = 0.88
+_INSTRUCTION = MemoryType.INSTRUCTION.value
 # Small words that turn a statement round, and that are not among its terms.
 _TURNS = re.compile(
     r"\b(?:no|nor|not|never|before|after|from|was|were|he|she|her|his)\b|n['’]t\b", re.IGNORECASE
@@ -29,52 +31,60 @@ class Taken(NamedTuple):
     ranked: Ranked
     reason: str
     line: str
+    cost: int
 
 
 class Choice:
+    """A memory goes by its place in `ranked`, since a UUID is slow to hash."""
+
     def __init__(
         self, ranked: Sequence[Ranked], conflicts: Sequence[Sequence[UUID]], *, token_budget: int, limit: int
     ) -> None:
-        self.taken: dict[UUID, Taken] = {}
-        self.weighed: dict[UUID, Weighed] = {}
-        self.spent = count_tokens(HEADING)
+        self.taken: dict[int, Taken] = {}
+        self.outcomes = ["unrelated"] * len(ranked)
+        self.spent = _heading_cost()
         self.room = limit
-        self._sides = _sides(ranked, conflicts)
+        self._ranked = ranked
+        self._sides = _sides(ranked, conflicts) if conflicts else {}
 
-        for item in sorted(ranked, key=lambda item: not item.match.pinned):
-            if item.match.pinned or item.match.type == MemoryType.INSTRUCTION:
-                self._offer_with_rivals(
-                    item, "pinned" if item.match.pinned else "instruction", token_budget // 3
-                )
-        for item in ranked:
+        pins = [place for place, item in enumerate(ranked) if item.match.pinned]
+        for place in pins:
+            self._offer_with_rivals(place, "pinned", token_budget // 3)
+        for place, item in enumerate(ranked):
+            if item.match.type == _INSTRUCTION and not item.match.pinned:
+                self._offer_with_rivals(place, "instruction", token_budget // 3)
+        for place, item in enumerate(ranked):
             if item.relevant:
-                self._offer_with_rivals(item, "relevant", token_budget)
-            else:
-                self.weighed.setdefault(item.match.id, Weighed(item.match.id, item.score, "unrelated"))
+                self._offer_with_rivals(place, "relevant", token_budget)
+
+    def weighed(self) -> list[Weighed]:
+        pairs = zip(self._ranked, self.outcomes, strict=True)
+        return [Weighed(item.match.id, item.score, outcome) for item, outcome in pairs]
+
+    def too_long(self) -> list[Match]:
+        return [self._ranked[place].match for place, why in enumerate(self.outcomes) if why == "over_budget"]
 
     def keep_best(self, most: int, threshold: float) -> None:
         """By score alone, so a pin or an instruction can lose its place. A threshold of 0 is none."""
-        offered, self.taken = sorted(self.taken.values(), key=lambda each: -each.ranked.score), {}
-        for each in offered:
-            key, score = each.ranked.match.id, each.ranked.score
-            too_low = bool(threshold) and score < threshold
+        offered, self.taken = sorted(self.taken.items(), key=lambda pair: -pair[1].ranked.score), {}
+        for place, each in offered:
+            too_low = bool(threshold) and each.ranked.score < threshold
             if too_low or len(self.taken) == most:
-                self.weighed[key] = Weighed(key, score, "unrelated" if too_low else "over_limit")
-                self.spent -= count_tokens(each.line)
+                self.outcomes[place] = "unrelated" if too_low else "over_limit"
+                self.spent -= each.cost
             else:
-                self.taken[key] = each
+                self.taken[place] = each
 
-    def _offer_with_rivals(self, item: Ranked, reason: str, ceiling: int) -> None:
-        for side in self._sides.get(item.match.id) or [item]:
-            key = side.match.id
-            if key not in self.taken:
-                self.weighed[key] = Weighed(key, side.score, self._offer(side, reason, ceiling))
+    def _offer_with_rivals(self, place: int, reason: str, ceiling: int) -> None:
+        for side in self._sides.get(place) or (place,):
+            if side not in self.taken:
+                self.outcomes[side] = self._offer(side, reason, ceiling)
 
-    def _offer(self, item: Ranked, reason: str, ceiling: int) -> str:
-        match, counted = item.match, reason == "relevant"
+    def _offer(self, place: int, reason: str, ceiling: int) -> str:
+        item, counted = self._ranked[place], reason == "relevant"
         if counted and not self.room:
             return "over_limit"
-        disputed = match.id in self._sides
+        match, disputed = item.match, place in self._sides
         if not disputed and any(_adds_nothing(match, other.ranked.match) for other in self.taken.values()):
             return "duplicate"
         line = line_of(match.text, match.stated_at.date() if disputed else None)
@@ -83,22 +93,27 @@ class Choice:
             return "over_budget"
         self.spent += cost
         self.room -= counted
-        self.taken[match.id] = Taken(item, reason, line)
+        self.taken[place] = Taken(item, reason, line, cost)
         return reason
 
 
-def _sides(ranked: Sequence[Ranked], conflicts: Sequence[Sequence[UUID]]) -> dict[UUID, list[Ranked]]:
+@cache
+def _heading_cost() -> int:
+    return count_tokens(HEADING)
+
+
+def _sides(ranked: Sequence[Ranked], conflicts: Sequence[Sequence[UUID]]) -> dict[int, list[int]]:
     """For each memory in an open conflict, all its sides, the latest first in case only one fits."""
-    by_id = {item.match.id: item for item in ranked}
-    rivals: dict[UUID, set[UUID]] = {}
+    place_of = {item.match.id: place for place, item in enumerate(ranked)}
+    rivals: dict[int, set[int]] = {}
     for members in conflicts:
         # A conflict is over once a member is forgotten, replaced or lapsed.
-        if all(member in by_id for member in members):
+        if all(member in place_of for member in members):
             for member in members:
-                rivals.setdefault(member, set()).update(members)
+                rivals.setdefault(place_of[member], set()).update(place_of[each] for each in members)
     return {
-        member: sorted((by_id[side] for side in sides), key=lambda item: item.match.stated_at, reverse=True)
-        for member, sides in rivals.items()
+        place: sorted(sides, key=lambda side: ranked[side].match.stated_at, reverse=True)
+        for place, sides in rivals.items()
     }
 
 

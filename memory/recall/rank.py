@@ -13,7 +13,7 @@ from django.utils import timezone
 from memory.embedding.embedder import Vector
 from memory.recall.query import Query
 from memory.recall.words import Language
-from tenancy.statements import Row
+from tenancy.wire import Row
 
 K1, B = 1.2, 0.75
 # Meaning has this share of a score, and words have the rest.

@@ -10,10 +10,10 @@ from uuid import UUID, uuid4
 from accounts.callers import Caller, Right
 from accounts.models import Profile
 from audit import log as audit
-from memory.embedding.chosen import current_choice
+from memory.embedding.chosen import chosen_embedder, current_choice
 from memory.events import MemoryEvent
 from memory.models import EmbedderChoice, Memory, Trace
-from memory.recall.census import Bounds, Census, take_census
+from memory.recall.census import Census, ask_for_census
 from memory.recall.choose import Choice, Taken, Weighed
 from memory.recall.index import embed_later
 from memory.recall.query import Query, Words, query_of, words_of
@@ -21,10 +21,11 @@ from memory.recall.rank import rank
 from memory.recall.render import render
 from memory.recall.search import search_memories
 from memory.recall.serve import mark_used, memory_of
-from memory.recall.shortlist import shortlist
+from memory.recall.shortlist import Bounds, shortlist
 from policies.policy import POLICY_SQL, Policy, policy_from
-from tenancy.scope import owner_scope
+from tenancy.scope import prepared_scope
 from tenancy.statements import Columns, begin_commit, insert, pipelined, run
+from tenancy.wire import Row
 
 __all__ = ["Item", "Recall", "Search", "Weighed", "recalling", "retrieve", "search_memories"]
 
@@ -36,7 +37,7 @@ SPARE = 20
 MAX_LOOKS = 3
 MIN_LINE_TOKENS, BYTES_A_TOKEN = 8, 6
 
-_PROFILE = Columns(Profile, "p", without={"pauses"})
+_PROFILE = Columns(Profile, "p", without={"pauses", "fingerprint_key", "time_zone"})
 _PROFILE_OF = f"SELECT {_PROFILE}, {POLICY_SQL} FROM accounts_profile p WHERE owner_id = %(owner)s"  # noqa: S608
 
 
@@ -85,8 +86,15 @@ def recalling(
     caller.require(Right.RECALL)
     scope = caller.within(scope)
     recall, started = Recall(), perf_counter()
-    with owner_scope(caller.principal_id, prepared=True):
-        profile, policy = _profile_and_policy(caller)
+    # A sample could miss the one memory that an operator's embedder has yet to see.
+    words, whole = words_of(query), chosen_embedder() is not None
+
+    def first() -> tuple[list[Row], Callable[[], Census]]:
+        person = {"owner": caller.principal_id, "organisation": caller.organisation_id}
+        return run(_PROFILE_OF, person), ask_for_census(words.terms, scope, whole=whole)
+
+    with prepared_scope(caller.principal_id, first) as (person, census):
+        profile, policy = _profile_and_policy(person)
         withheld = "temporary" if temporary else "paused" if profile and profile.is_paused else ""
         withheld = withheld or ("" if policy.rules.enabled else "memory_off")
         trace, taken = None, []
@@ -102,7 +110,7 @@ def recalling(
             )
             bounds = _bounds(policy, profile, scope, search)
             # Only now may the operator's embedder see the query: that of a paused chat goes to no endpoint.
-            taken = _weigh(recall, words_of(query), bounds, token_budget, limit, search)
+            taken = _weigh(recall, words, census(), bounds, token_budget, limit, search)
             if recall.degraded == "reembedding":
                 embed_later(caller.principal_id)
         with pipelined():
@@ -119,7 +127,7 @@ def recalling(
                 ms=round((perf_counter() - started) * 1000, 1),
             )
             begin_commit()
-            recall.items = [Item(memory_of(each.match.row), each.score, why) for each, why, _ in taken]
+            recall.items = [Item(memory_of(each.match.row), each.score, why) for each, why, *_ in taken]
             recall.context = render(each.line for each in taken)
             yield recall
 
@@ -135,8 +143,7 @@ def _finished(start: Callable[P, AbstractContextManager[Recall]]) -> Callable[P,
 retrieve = _finished(recalling)
 
 
-def _profile_and_policy(caller: Caller) -> tuple[Profile | None, Policy]:
-    rows = run(_PROFILE_OF, {"owner": caller.principal_id, "organisation": caller.organisation_id})
+def _profile_and_policy(rows: list[Row]) -> tuple[Profile | None, Policy]:
     return (_PROFILE.build(rows[0]), policy_from(rows[0][-1])) if rows else (None, Policy())
 
 
@@ -149,21 +156,26 @@ def _bounds(policy: Policy, profile: Profile, scope: str | None, search: Search 
 def _completed(trace: Trace, recall: Recall, taken: list[Taken]) -> Trace:
     trace.tokens, trace.degraded = recall.tokens, recall.degraded
     trace.served = [each.ranked.match.id for each in taken]
-    trace.candidates = [{"id": key.hex, "score": score, "outcome": why} for key, score, why in recall.weighed]
+    trace.candidates, trace.scores, trace.outcomes = tuple(zip(*recall.weighed, strict=True)) or ((), (), ())
     return trace
 
 
 def _weigh(
-    recall: Recall, words: Words, bounds: Bounds, token_budget: int, limit: int, search: Search | None
+    recall: Recall,
+    words: Words,
+    census: Census,
+    bounds: Bounds,
+    token_budget: int,
+    limit: int,
+    search: Search | None,
 ) -> list[Taken]:
-    census = take_census(words.terms, bounds)
     if not census.corpus.size:
         return []
     query = query_of(words)
     choice = _choose(query, bounds, census, token_budget, limit)
     if search is not None:
         choice.keep_best(limit, search.threshold)
-    recall.weighed = list(choice.weighed.values())
+    recall.weighed = choice.weighed()
     recall.tokens = choice.spent if choice.taken else 0
     recall.degraded = query.degraded or _change_of_embedder(query.choice, *census.embedders)
     return list(choice.taken.values())
@@ -182,7 +194,7 @@ def _choose(query: Query, bounds: Bounds, census: Census, token_budget: int, lim
     while True:
         ranked = rank(matches, query, census.corpus)
         choice = Choice(ranked, census.conflicts, token_budget=token_budget, limit=limit)
-        too_long = [item.match for item in ranked if choice.weighed[item.match.id].outcome == "over_budget"]
+        too_long = choice.too_long()
         crowded = cut and len(too_long) > SPARE // 2
         left = token_budget - choice.spent
         if not (crowded and choice.room and left >= MIN_LINE_TOKENS and looks < MAX_LOOKS):

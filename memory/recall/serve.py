@@ -7,7 +7,8 @@ from django.utils import timezone
 from memory.models import Memory
 from memory.models.memories import SEARCH_FIELDS
 from tenancy.scope import current_owner
-from tenancy.statements import Columns, Row, run, uuids
+from tenancy.statements import Columns, run, uuids
+from tenancy.wire import Row
 
 MEMORY = Columns(Memory, "m", without=set(SEARCH_FIELDS) - {"last_used_on"})
 # The start of a select list on `memory_memory m`, whose rows the functions here take.
@@ -18,7 +19,7 @@ _ID, _LAST_USE = MEMORY.place_of("id"), MEMORY.place_of("last_used_on")
 _USED = """
     UPDATE memory_memory SET last_used_on = %(today)s
     WHERE owner_id = %(owner)s AND id = ANY (ARRAY(
-        SELECT id FROM memory_memory WHERE owner_id = %(owner)s AND id = ANY (%(ids)b::uuid[])
+        SELECT id FROM memory_memory WHERE owner_id = %(owner)s AND id = ANY (%(ids)s::uuid[])
         FOR NO KEY UPDATE SKIP LOCKED))"""
 
 

@@ -3,6 +3,7 @@
 It is an exact scan of that owner's rows: there is no shared index that other people's memories could crowd.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -13,43 +14,59 @@ import numpy as np
 from memory.embedding.embedder import Vector
 from memory.language.terms import holds_term
 from memory.recall import rank
-from memory.recall.census import WITHIN_BOUNDS, Bounds, Census
+from memory.recall.census import IN_SCOPE, Census, scope_values
 from memory.recall.query import Query
 from memory.recall.rank import Match
 from memory.recall.serve import MEMORY, SERVED_COLUMNS
 from memory.recall.sparse import packed
-from tenancy.statements import Packed, Row, run, uuids
+from tenancy.statements import run, uuids
+from tenancy.wire import Packed, Row
 
 MAX_STANDING = 50
 
 _MATCHED = itemgetter(*map(MEMORY.place_of, ("id", "text", "pinned", "type", "confidence", "stated_at")))
 
-_BUILTIN = "-(embedding <#> %(vector)b::halfvec) * %(trust)s"
+_WITHIN_BOUNDS = f"""{IN_SCOPE.format(sealed="%(sealed)s")}
+        AND (%(blocked)s::text[] IS NULL OR NOT categories && %(blocked)s::text[])"""
+_BUILTIN = "-(embedding <#> %(vector)s::halfvec) * %(trust)s"
 _CUSTOM = f"""CASE WHEN embedded_by = %(choice)s
-    THEN %(offset)s - %(gain)s * (custom_embedding <#> %(custom_vector)b::halfvec)
+    THEN %(offset)s - %(gain)s * (custom_embedding <#> %(custom_vector)s::halfvec)
     ELSE {_BUILTIN} END"""
-_AFFINITY = "coalesce(-(topics <#> %(topics)b::sparsevec), 0)"
+_AFFINITY = "coalesce(-(topics <#> %(topics)s::sparsevec), 0)"
 _SHORT_ENOUGH = "(%(max_bytes)s::int IS NULL OR octet_length(text) <= %(max_bytes)s::int)"
 # IS TRUE keeps it a hash look-up. As a join or with ANY, each row could scan the whole list.
-_AMONG = " AND (id IN (SELECT unnest(%(among)b::uuid[]))) IS TRUE"
-_ELIGIBLE = f"SELECT ctid FROM memory_memory WHERE {WITHIN_BOUNDS} AND {_SHORT_ENOUGH}{{among}}"  # noqa: S608
+_AMONG = " AND (id IN (SELECT unnest(%(among)s::uuid[]))) IS TRUE"
+_ELIGIBLE = f"SELECT ctid FROM memory_memory WHERE {_WITHIN_BOUNDS} AND {_SHORT_ENOUGH}{{among}}"  # noqa: S608
 
 # Only the rows' addresses are sorted, and only the winners are read whole. BM25 here takes a term as said
 # once; `rank` scores the shortlist again with the true counts.
 _BEST = f"""
     ({_ELIGIBLE}
     ORDER BY {rank.MEANING_WEIGHT}::float * ({{similarity}} + {rank.TOPIC_WEIGHT}::float * {_AFFINITY})
-        - coalesce(lexicon <#> %(words)b::sparsevec, 0)
-        / ({1 + rank.K1 * (1 - rank.B)}::float + cardinality(terms) * %(damping)s) DESC, stated_at DESC
+        - coalesce(lexicon <#> %(words)s::sparsevec, 0)
+        / ({1 + rank.K1 * (1 - rank.B)}::float + cardinality(terms) * %(damping)s::float) DESC, stated_at DESC
     LIMIT %(size)s::int)
     UNION ALL
     ({_ELIGIBLE} AND (pinned OR type = 'instruction')
     ORDER BY pinned DESC, {{similarity}} DESC LIMIT {MAX_STANDING})"""
-_NAMED = f"{_ELIGIBLE} AND id = ANY (%(ids)b::uuid[])"
+_NAMED = f"{_ELIGIBLE} AND id = ANY (%(ids)s::uuid[])"
 _ROWS = f"""
     SELECT {SERVED_COLUMNS},
-        {{similarity}}, {_AFFINITY}, array_to_string(terms, ' '), halfvec_send(embedding)
+        {{similarity}}, {_AFFINITY}, array_to_string(terms, ' '), vector_send(embedding::vector)
     FROM memory_memory m WHERE owner_id = %(owner)s AND ctid = ANY (ARRAY({{wanted}}))"""  # noqa: S608
+
+
+class Bounds(NamedTuple):
+    """Which of the owner's active memories a recall may see."""
+
+    scope: str | None
+    sealed: bool
+    blocked_categories: list[str]
+    blocked_terms: frozenset[str] = frozenset()
+    among: Sequence[UUID] | None = None
+
+    def values(self) -> dict[str, Any]:
+        return scope_values(self.scope) | {"sealed": self.sealed, "blocked": self.blocked_categories or None}
 
 
 class Shortlist(NamedTuple):
@@ -108,10 +125,11 @@ def _halves(vector: Vector) -> Packed:
 def _matches(rows: list[Row]) -> list[Match]:
     if not rows:
         return []
-    halves = np.frombuffer(b"".join([row[-1] for row in rows]), ">f2").reshape(len(rows), -1)
+    # As whole floats, since numpy is slow to widen halves. The first of each is the vector's header.
+    floats = np.frombuffer(b"".join([row[-1] for row in rows]), ">f4").reshape(len(rows), -1)
     return [
         Match(row[-4], row[-3], row[-2].split(), vector, row, *_MATCHED(row))
-        for row, vector in zip(rows, halves[:, 2:].astype(np.float32), strict=True)
+        for row, vector in zip(rows, floats[:, 1:].astype(np.float32), strict=True)
     ]
 
 

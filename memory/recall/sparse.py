@@ -6,7 +6,7 @@ from zlib import crc32
 
 from pgvector import SparseVector
 
-from tenancy.statements import Packed
+from tenancy.wire import Packed
 
 # The most that pgvector allows. Two of one owner's words all but never share a place.
 DIMENSIONS = 1_000_000_000

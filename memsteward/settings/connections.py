@@ -12,6 +12,8 @@ from memsteward.settings.environment import number, switch
 
 WEB_THREADS = number("WEB_THREADS", 8)
 WORKER_CONCURRENCY = number("WORKER_CONCURRENCY", 2)
+# Only `tenancy.wire` binds on the server, so nothing else is ever prepared.
+PREPARED_STATEMENTS = switch("PREPARED_STATEMENTS", default=True)
 
 # A server that vanishes closes no connection. Left to the kernel, a thread would wait a quarter of an hour.
 _TIMEOUTS = {"connect_timeout": 3, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
@@ -43,11 +45,7 @@ def _broker_url(redis_url: str) -> str:
 DATABASES: dict[str, dict[str, Any]] = {"default": {"ENGINE": "django.db.backends.dummy"}}
 if os.environ.get("DATABASE_URL"):
     _pool = {"min_size": 1, "max_size": WEB_THREADS + 4, "timeout": 2, "reconnect_timeout": 2}
-    # Only `tenancy.statements` binds on the server, so nothing else is ever prepared.
-    _prepare_after = 0 if switch("PREPARED_STATEMENTS", default=True) else None
-    DATABASES["default"] = _database(
-        "DATABASE_URL", pool=_pool, application_name="memsteward", prepare_threshold=_prepare_after
-    )
+    DATABASES["default"] = _database("DATABASE_URL", pool=_pool, application_name="memsteward")
     # Not for the admin role, whose COPY may wait longer than this for a busy server to read on.
     DATABASES["default"]["OPTIONS"].setdefault("tcp_user_timeout", 25_000)
     # Such a cursor outlives its transaction, and a pooler gives the next one another connection.

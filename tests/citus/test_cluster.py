@@ -26,6 +26,7 @@ from tenancy.citus import alter_columns, ask, on_citus, on_shards
 from tenancy.models import OwnedForeignKey
 from tenancy.operations import ProtectOwnerTable
 from tenancy.roles import require_restricted_role
+from tenancy.statements import run
 from tests.cast import run_jobs
 from tests.recovery.conftest import backup, command, stopped, storage  # noqa: F401
 
@@ -65,7 +66,7 @@ def test_each_statement_of_a_recall_touches_one_shard(owner, colleague):
     statements = []
 
     def record(execute, sql, values, many, context):
-        statements.append((sql, values, context["cursor"].cursor))
+        statements.append((sql, values))
         return execute(sql, values, many, context)
 
     with connection.execute_wrapper(record):
@@ -79,9 +80,9 @@ def test_each_statement_of_a_recall_touches_one_shard(owner, colleague):
     planned = [each for each in statements if each[0].split()[0] not in ("SET", "COMMIT")]
     # Settings with policy, census, shortlist, trace, first use and audit event.
     assert len(planned) == 6
-    for sql, values, cursor in planned:
+    for sql, values in planned:
         with owner.scope():
-            ((plan,),) = cursor.execute(f"EXPLAIN (FORMAT JSON) {sql}", values, prepare=False).fetchall()
+            ((plan,),) = run(f"EXPLAIN (FORMAT JSON) {sql}", values)
         text = json.dumps(plan)
         assert re.findall(r'"Task Count": (\d+)', text) == ["1"] and '"Subplans":' not in text, sql
         assert "audit_event" in sql or f"port={port} " in text, sql

@@ -17,6 +17,7 @@ from memory.recall.budget import count_tokens
 from memory.recall.meaning import meaning_of
 from memory.recall.retrieve import retrieve
 from memsteward.direct import IdleCore
+from tenancy.citus import on_citus
 
 
 @pytest.mark.parametrize("memories", [1, 12])
@@ -33,7 +34,8 @@ def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
         assert owner.recalled("tea chest") and owner.recalled("tea chest")
     # The key; then the owner, settings with policy, census, shortlist, trace and audit event.
     # A memory's first use in a day is recorded too.
-    first, later = (f"SELECT SET SELECT SELECT SELECT INSERT {used}INSERT COMMIT" for used in ("UPDATE ", ""))
+    reads = f"SELECT {'SET' if on_citus() else 'SELECT'} SELECT SELECT SELECT"
+    first, later = (f"{reads} INSERT {used}INSERT COMMIT" for used in ("UPDATE ", ""))
     assert " ".join(sql.split()[0] for sql in statements) == f"{first} {later}"
     for sql in statements:
         assert len(re.findall(r"FROM memory_", sql)) <= len(re.findall(r"owner_id = %\(owner\)s", sql))

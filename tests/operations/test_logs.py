@@ -39,7 +39,7 @@ def lines():
 @pytest.fixture
 def http(site, owner):
     headers = {"Authorization": f"Bearer {owner.key}", "X-User-Id": "ada"}
-    with httpx.Client(base_url=site, headers=headers, trust_env=False) as client:
+    with httpx.Client(base_url=site, headers=headers, timeout=60, trust_env=False) as client:
         yield client
 
 

@@ -50,6 +50,12 @@ class Evidence(OwnedModel):
                 name="evidence_by_import",
                 condition=models.Q(import_id__isnull=False),
             ),
+            # Only this one spares recall a sort, so no plan reads all of an owner's evidence for each memory.
+            models.Index(
+                fields=["owner_id", "memory", "occurred_at"],
+                name="evidence_of_turns",
+                condition=models.Q(turn_id__isnull=False),
+            ),
         )
         constraints = (
             models.CheckConstraint(

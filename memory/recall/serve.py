@@ -10,7 +10,9 @@ from tenancy.scope import current_owner
 from tenancy.statements import Columns, run, uuids
 from tenancy.wire import Row
 
-MEMORY = Columns(Memory, "m", without=set(SEARCH_FIELDS) - {"last_used_on"})
+# No answer shows these, and each would be read for the whole shortlist.
+_UNSHOWN = {"owner_id", "fingerprint", "vouched", "channel", "superseded_at", "attribute", "curated_at"}
+MEMORY = Columns(Memory, "m", without=(set(SEARCH_FIELDS) | _UNSHOWN) - {"last_used_on"})
 # The start of a select list on `memory_memory m`, whose rows the functions here take.
 SERVED_COLUMNS = f"""{MEMORY}, ARRAY(
     SELECT turn_id FROM memory_evidence e
@@ -26,6 +28,7 @@ _USED = """
 def memory_of(row: Row) -> Memory:
     """With its `turn_ids`."""
     memory = MEMORY.build(row)
+    memory.owner_id = current_owner()
     memory.turn_ids = row[len(MEMORY)]  # type: ignore[attr-defined]
     return memory
 

@@ -52,7 +52,7 @@ _BEST = f"""
 _NAMED = f"{_ELIGIBLE} AND id = ANY (%(ids)s::uuid[])"
 _ROWS = f"""
     SELECT {SERVED_COLUMNS},
-        {{similarity}}, {_AFFINITY}, array_to_string(terms, ' '), vector_send(embedding::vector)
+        {{similarity}}, {_AFFINITY}, array_to_string(terms, ' '), halfvec_send(embedding)
     FROM memory_memory m WHERE owner_id = %(owner)s AND ctid = ANY (ARRAY({{wanted}}))"""  # noqa: S608
 
 
@@ -125,11 +125,10 @@ def _halves(vector: Vector) -> Packed:
 def _matches(rows: list[Row]) -> list[Match]:
     if not rows:
         return []
-    # As whole floats, since numpy is slow to widen halves. The first of each is the vector's header.
-    floats = np.frombuffer(b"".join([row[-1] for row in rows]), ">f4").reshape(len(rows), -1)
+    halves = np.frombuffer(b"".join([row[-1] for row in rows]), ">f2").reshape(len(rows), -1)
     return [
         Match(row[-4], row[-3], row[-2].split(), vector, row, *_MATCHED(row))
-        for row, vector in zip(rows, floats[:, 1:].astype(np.float32), strict=True)
+        for row, vector in zip(rows, halves[:, 2:].astype(np.float32), strict=True)
     ]
 
 

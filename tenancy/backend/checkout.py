@@ -3,6 +3,7 @@
 A pooler can lead the same connection to another server, so asking once when it is made would not do.
 """
 
+import select
 import time
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -36,7 +37,7 @@ def check_out(pool: ConnectionPool, take: Callable[[], Connection]) -> Connectio
     for _ in range(pool.max_size + 2):
         connection, server = take(), None
         try:
-            server = _server_of(connection)
+            server = _just_seen(connection) or _server_of(connection)
         finally:
             if server is None:
                 connection.close()
@@ -61,10 +62,20 @@ def confirm(connection: Connection) -> None:
             raise OperationalError("The connection no longer leads to the same server.")
 
 
+def _just_seen(connection: Connection) -> bytes | None:
+    """A busy process needn't ask each time. An idle connection has something to read only if it was ended."""
+    if connection.closed or time.monotonic() > vars(connection).get("memsteward_fresh_until", 0):
+        return None
+    socket = select.poll()
+    socket.register(connection.pgconn.socket, select.POLLIN)
+    return None if socket.poll(0) else vars(connection).get("memsteward_server")
+
+
 def _server_of(connection: Connection) -> bytes | None:
     try:
         result = connection.pgconn.exec_(_WHICH_SERVER)
     except psycopg.OperationalError:
         return None
-    vars(connection)["memsteward_fresh_until"] = time.monotonic() + FRESH_SECONDS
-    return result.get_value(0, 0) if result.status == psycopg.pq.ExecStatus.TUPLES_OK else None
+    server = result.get_value(0, 0) if result.status == psycopg.pq.ExecStatus.TUPLES_OK else None
+    vars(connection).update(memsteward_server=server, memsteward_fresh_until=time.monotonic() + FRESH_SECONDS)
+    return server

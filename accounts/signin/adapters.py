@@ -16,7 +16,7 @@ from django.utils.crypto import get_random_string, salted_hmac
 from accounts import mail
 from accounts.encryption import decrypt, encrypt
 from accounts.events import AccountEvent
-from accounts.models import Role, User
+from accounts.models import User
 from accounts.oauth.waiting import waiting_ask_url
 from accounts.sessions import note_sign_in, signed_in_just_now
 from accounts.signin import account
@@ -55,10 +55,7 @@ class AccountAdapter(DefaultAccountAdapter):
         account.log(AccountEvent.SIGNED_IN, user)
 
     def get_login_redirect_url(self, request: HttpRequest) -> str:
-        if url := waiting_ask_url(request):
-            return url
-        roles = getattr(request.user, "roles", ())
-        return reverse("staff:review" if Role.AUDITOR in roles and Role.ADMIN not in roles else "home")
+        return waiting_ask_url(request) or reverse("home")
 
     def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
         messages.error(request, "This account has been deactivated. Ask your organisation’s admin.")

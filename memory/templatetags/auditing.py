@@ -1,5 +1,6 @@
 """The log's codes as an auditor reads them."""
 
+import re
 from typing import Any
 
 from django import template
@@ -9,6 +10,7 @@ from memory.events import MemoryEvent
 
 register = template.Library()
 
+_ID = re.compile(r"([a-z]+_)?[0-9a-f]{32}")
 _STEPS: dict[str, str] = {
     MemoryEvent.TURN_RECEIVED: "A chat turn arrived",
     MemoryEvent.TURN_DONE: "The turn was read, and its text dropped",
@@ -58,7 +60,8 @@ def facts(details: Any) -> list[tuple[str, str]]:
 def _brief(value: Any) -> str:
     if isinstance(value, list):
         more = f" and {len(value) - 3:,} more" if len(value) > 3 else ""
-        return ", ".join(map(_brief, value[:3])) + more
+        shown = map(_brief, value[:3])
+        return ", ".join(short_id(each) if _ID.fullmatch(each) else each for each in shown) + more
     if isinstance(value, bool):
         return "yes" if value else "no"
     return str(value)

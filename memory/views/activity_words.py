@@ -76,7 +76,7 @@ WORDS: dict[str, Words] = {
     AccountEvent.SIGNED_IN: Words("settings", "Signed in", "lock"),
     AccountEvent.SIGN_IN_FAILED: Words("settings", "An attempt to sign in failed", "alert", "warning"),
     AccountEvent.PASSWORD_CHANGED: Words("settings", "Password changed", "lock"),
-    AccountEvent.LINK_USED: Words("settings", "Signed in with a link", "link"),
+    AccountEvent.LINK_USED: Words("settings", "Opened a sign-in link", "link"),
 }
 # Steps on the way to something that has a line of its own.
 QUIET = (MemoryEvent.PURGED, MemoryEvent.PROPOSAL_REPEATED, AccountEvent.CREDENTIAL_USED)

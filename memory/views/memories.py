@@ -36,8 +36,14 @@ class Home(ConsoleView):
             organisation_id=self.caller.organisation_id, kind=Principal.Kind.PERSON
         )
         others = people.exclude(id=self.profile.id)
-        if isinstance(request.user, User) and Role.ADMIN in request.user.roles and others.exists():
-            return redirect("staff:overview")
+        roles = request.user.roles if isinstance(request.user, User) else []
+        if Role.ADMIN in roles:
+            if others.exists():
+                return redirect("staff:overview")
+        elif Role.AUDITOR in roles:
+            return redirect("staff:review")
+        elif Role.EDISCOVERY in roles:
+            return redirect("staff:cases")
         with owner_scope(self.caller.principal_id):
             known = access.visible_memories(self.caller).exists()
         return redirect("console:memories" if known else "console:try")

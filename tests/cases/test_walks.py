@@ -24,7 +24,7 @@ def demo(migrated):
 
 def test_the_demos_manager_opens_a_case_reviews_exports_and_releases_it(demo, visit):
     with visit(demo_link(demo, "edith")) as page:
-        follow(page, "Cases")
+        assert page.url.endswith("/admin/cases")
         page.get_by_label("Name").fill("Fennhollow")
         page.get_by_label("Custodians").fill("ravi\nelin")
         press(page, "Open case")
@@ -46,7 +46,7 @@ def test_the_demos_manager_opens_a_case_reviews_exports_and_releases_it(demo, vi
         with zipfile.ZipFile(download.value.path()) as archive:
             assert json.loads(archive.read("manifest.json"))["counts"]["by_state"] == {"preserved": 1}
 
-        follow(page, "Back to the case")
+        follow(page, "Hold and people")
         press(page, "Release the hold")
         expect(page.locator("main")).to_contain_text("is destroyed on")
 
@@ -82,7 +82,7 @@ def test_the_demos_admin_quarantines_a_channel_and_purges_it_and_restores_anothe
             says(own, "Your organisation has set this aside")
             assert faults_of(own) == []
 
-            follow(page, "Back to the incident")
+            follow(page, "Back to Incident")
             assert "Grimsby" not in page.content()
             follow(page, "Purge…")
             press(page, "Purge them")

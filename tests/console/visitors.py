@@ -46,6 +46,7 @@ def signed_in(link):
         "/try",
         "/admin/overview",
         "/admin/review",
+        "/admin/cases",
     )
     return visitor
 

@@ -48,7 +48,7 @@ def test_the_demos_admin_sets_retention_and_pauses_deletes_for_and_erases_a_pers
         press(page, "Erase this person…")
         page.get_by_label("to confirm").fill("erase")
         press(page, "Erase this person")
-        follow(page, "People")
+        follow(page, "Erasures")
         follow(page, "Open erasures")
         expect(page.locator("tbody tr")).to_contain_text(["left", "Retained"])
         assert faults_of(page) == []

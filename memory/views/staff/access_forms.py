@@ -33,10 +33,18 @@ class RolesForm(forms.Form):
     expected = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
+USER_ID = forms.TextInput(
+    {
+        "placeholder": "The id that your apps use for them",
+        "autocomplete": "off",
+        "autocapitalize": "none",
+        "spellcheck": "false",
+    }
+)
+
+
 class PersonForm(forms.Form):
-    user_id = forms.CharField(
-        label="User id", max_length=200, help_text="The id that your apps use for them."
-    )
+    user_id = forms.CharField(label="User id", max_length=200, widget=USER_ID)
 
 
 class InvitationForm(forms.Form):
@@ -53,7 +61,7 @@ class InvitationForm(forms.Form):
 
 
 class GroupForm(forms.Form):
-    name = Line(label="Name", max_length=100)
+    name = Line(label="Name of the group", max_length=100)
 
 
 class KeyForm(forms.Form):

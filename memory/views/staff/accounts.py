@@ -52,7 +52,7 @@ class Accounts(PersonFinder):
 
 
 class OneAccount(AuditedPage):
-    section = "staff:accounts"
+    section = "staff:people"
 
     def get(self, request: HttpRequest, id: str) -> HttpResponse:
         return self.show(access_person(self.staff, parse_id(Principal.PREFIX, id)))
@@ -83,7 +83,7 @@ class OneAccount(AuditedPage):
 
 
 class Deactivate(AccessPage):
-    section = "staff:accounts"
+    section = "staff:people"
 
     def get(self, request: HttpRequest, id: str) -> HttpResponse:
         person = access_person(self.staff, parse_id(Principal.PREFIX, id))

@@ -26,7 +26,7 @@ class CaseExports(CasePage):
         form = SearchForm(case, request.POST, or_all=True)
         if not submit(form, partial(self.ask, case)):
             return self.show(case, form)
-        messages.success(request, "The export is asked for.")
+        messages.success(request, "The export has started. You can leave this page.")
         return redirect("staff:case-exports", id)
 
     def ask(self, case: Case, *, custodian: str, query: str) -> CaseExport:

@@ -8,6 +8,7 @@ from memory.lifecycle.erasure import access_erasure_as_staff, erase_as_admin, er
 from memory.models import Erasure
 from memory.paging import page_of
 from memory.views.erasure import EraseForm, receipt_context, receipt_url
+from memory.views.staff.access_forms import USER_ID
 from memory.views.staff.base import StaffPage
 from memory.views.submitting import submit
 from tenancy.errors import Invalid
@@ -17,11 +18,7 @@ PAGE_SIZE = 50
 
 
 class PersonForm(forms.Form):
-    user_id = forms.CharField(
-        label="User id",
-        help_text="The id that your app sends as X-User-Id.",
-        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}),
-    )
+    user_id = forms.CharField(label="User id", widget=USER_ID)
 
     def clean_user_id(self) -> str:
         try:

@@ -7,6 +7,13 @@ document.documentElement.dataset.scripts = "";
 // Dates follow the browser's time zone until the person chooses one.
 document.cookie = `memsteward_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
 
+// On a short screen the sidebar scrolls, and the open page's entry may be below its edge.
+document.querySelector(".nav [aria-current]")?.scrollIntoView({ block: "nearest" });
+
+// Reloading the answer to a form would send the form again, and make a second key.
+const shownOnce = document.querySelector("[data-shown-once]");
+if (shownOnce) history.replaceState(null, "", shownOnce.dataset.shownOnce);
+
 // A failed request leaves the page alone, so that nothing typed is lost, and says why in the toast.
 function showFailure(event) {
   const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
@@ -62,7 +69,7 @@ document.addEventListener("click", async (event) => {
     // Selected as well, because the clipboard is closed to a page that isn't on HTTPS.
     const source = document.getElementById(button.dataset.copy);
     getSelection().selectAllChildren(source);
-    const copied = await navigator.clipboard?.writeText(source.textContent).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(source.textContent.trim()).then(() => true, () => false);
     button.textContent = copied ? "Copied" : "Selected: now copy it";
   }
 });

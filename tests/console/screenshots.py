@@ -12,9 +12,8 @@ from tests.harness.product import Product
 FOLDER = Path(__file__).parents[2] / "docs" / "screenshots"
 
 
-def tour(page):
+def as_employee(page):
     """Stops at each picture, and yields its name."""
-    page.get_by_role("button", name="Continue").click()
     page.wait_for_url("**/memories")
     yield "memories"
 
@@ -46,20 +45,40 @@ def tour(page):
     yield "try-it"
 
 
+def as_admin(page):
+    page.wait_for_url("**/admin/overview")
+    yield "overview"
+
+
+def as_auditor(page):
+    page.get_by_role("link", name="Audit log").click()
+    page.get_by_label("Action").select_option("memory.edited")
+    page.get_by_role("button", name="Search").click()
+    page.wait_for_url("**action=**")
+    page.get_by_role("link", name="Trail").first.click()
+    page.get_by_role("link", name="Hide uses").click()
+    yield "trail"
+
+
+TOURS = {"Employee": as_employee, "Admin": as_admin, "Auditor": as_auditor}
+
+
 def main():
     product = Product()
     try:
-        link = re.search(r"Employee.*\s+(\S+)", product.start("--demo").output)[1]
+        output = product.start("--demo").output
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(
                 executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
             )
-            page = browser.new_page(viewport={"width": 1280, "height": 800}, device_scale_factor=1.5)
-            page.goto(link)
-            for name in tour(page):
-                page.wait_for_load_state()
-                page.mouse.move(0, 0)
-                page.screenshot(path=FOLDER / f"{name}.png", animations="disabled")
+            for role, tour in TOURS.items():
+                page = browser.new_page(viewport={"width": 1280, "height": 800}, device_scale_factor=1.5)
+                page.goto(re.search(rf"{role},.*\s+(\S+)", output)[1])
+                page.get_by_role("button", name="Continue").click()
+                for name in tour(page):
+                    page.wait_for_load_state()
+                    page.mouse.move(0, 0)
+                    page.screenshot(path=FOLDER / f"{name}.png", animations="disabled")
     finally:
         product.close()
 

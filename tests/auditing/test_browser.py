@@ -84,7 +84,7 @@ def test_the_demos_auditor_searches_follows_exports_and_verifies(database, visit
 
         altered = Event.objects.filter(action="case.read").get().id
         tamper("UPDATE audit_event SET actor_id = NULL WHERE id = %s", altered)
-        follow("Integrity")
+        follow("Back to Integrity")
         verify()
         says(f"Event {altered} was altered")
         assert faults_of(page) == []

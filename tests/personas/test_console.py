@@ -37,7 +37,7 @@ def test_the_demo_bots_manager_makes_a_snapshot_of_a_checkpoint_and_imports_it(v
         assert list(shown) == ["runbooks/releases.md", "tea/brewing.md", "profile.json", "manifest.json"]
         assert "Tuesdays" in shown["runbooks/releases.md"]
 
-        page.get_by_role("link", name="Personas").click()
+        page.get_by_role("link", name="Back to Personas").click()
         page.get_by_label("Snapshot", exact=True).set_input_files(file)
         press(page, "Import as a new persona")
         page.get_by_text("Imported 2 files.").wait_for()

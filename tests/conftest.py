@@ -27,9 +27,15 @@ def pytest_collection_finish():
 
 
 def pytest_collection_modifyitems(config, items):
-    """In a parallel run the slow files go first, or one process would end long after the other."""
+    """How a parallel run is shared out: by file, except that one process starts the `product` for all.
+
+    The slow files go first, or one process would end long after the other.
+    """
     if hasattr(config, "workerinput"):
         items.sort(key=lambda item: not item.nodeid.startswith(SLOW))
+        for item in items:
+            group = "product" if "product" in item.fixturenames else item.nodeid.partition("::")[0]
+            item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,4 @@
 import io
-from unittest.mock import patch
 
 import pytest
 from django.core.management import call_command
@@ -63,10 +62,10 @@ class Backup:
         return command("backup", self.path)
 
     def restore(self, *arguments):
-        with patch("memory.recovery.restore._create_tables", create_tables_as_before):
-            return command("restore", self.path, *arguments)
+        return command("restore", self.path, *arguments)
 
 
 @pytest.fixture
-def backup(tmp_path):
+def backup(tmp_path, monkeypatch):
+    monkeypatch.setattr("memory.recovery.restore._create_tables", create_tables_as_before)
     return Backup(tmp_path / "a backup.zip")

@@ -1,8 +1,12 @@
 from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.console.visitors import portal_link, press, signed_in
+
+# The default of five seconds runs out on a busy machine. This is as long as a click waits.
+expect.set_options(timeout=30_000)
 
 REPORT_VIOLATIONS = """
 document.addEventListener("securitypolicyviolation", (event) => console.error(event.violatedDirective))

@@ -35,7 +35,7 @@ ENTRIES = [
     Entry("Organisation", "Groups", "staff:groups", "group", OVERSEERS),
     Entry("Organisation", "Bots", "staff:personas", "persona", OVERSEERS),
     Entry("Compliance", "Audit log", "staff:audit", "activity", (Role.AUDITOR,)),
-    Entry("Compliance", "Cases", "staff:cases", "case", (Role.EDISCOVERY,)),
+    Entry("Compliance", "Cases", "staff:cases", "docket", (Role.EDISCOVERY,)),
     Entry("Compliance", "Incidents", "staff:incidents", "alert", OVERSEERS),
     Entry("Compliance", "Erasures", "staff:erasures", "delete", OVERSEERS),
     Entry("Compliance", "Privacy check", "staff:privacy-check", "search", (Role.ADMIN,)),

@@ -40,8 +40,9 @@ REQUESTS = [
 def send(visitor, method, path):
     typed = {"text": "I live in Porto", "version": 1, "number": 1, "type": "fact", "access": "read"}
     typed |= {"name": "New", "path": "new.md", "files": "/", "user_id": "ada", "confirmation": "erase"}
-    fields = {**fields_of(visitor.get("/memories"), "/memories"), **typed}
-    return visitor.post(path, fields) if method == "post" else visitor.get(path)
+    if method == "get":
+        return visitor.get(path)
+    return visitor.post(path, {**fields_of(visitor.get("/memories"), "/memories"), **typed})
 
 
 def test_every_page_is_a_console_view():

@@ -46,6 +46,8 @@ def pipelined() -> Iterator[None]:
     if database.connection is None:
         database.ensure_connection()
     wire = wire_of(database.connection)
+    if wire.is_open:
+        raise RuntimeError("One batch of statements can't be opened inside another.")
     with database.wrap_database_errors:
         try:
             wire.open()

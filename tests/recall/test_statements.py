@@ -52,6 +52,15 @@ def test_a_batch_raises_its_first_error_and_its_statements_work_afterwards():
     assert batch(2) == ([(3,)], [("after a failure",)])
 
 
+def test_a_batch_inside_a_batch_is_refused_and_the_outer_one_goes_on():
+    with pipelined():
+        before = run("SELECT 1", ())
+        with pytest.raises(RuntimeError, match="inside another"), pipelined():
+            pass
+        after = run("SELECT 2", ())
+    assert (before, after) == ([(1,)], [(2,)])
+
+
 def test_the_first_statement_of_a_transaction_is_undone_with_it():
     with transaction.atomic():
         run("SELECT set_config('memsteward.test', 'set', false)", ())

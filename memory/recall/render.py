@@ -20,7 +20,7 @@ _DISARMED = (
     (re.compile(rf"(?i)<(?=[|<!?]|\s*(?:/|(?:{_ROLE})\b)|\w+_)|(?<![A-Za-z])<(?=[A-Za-z])"), "‹"),
     (re.compile(r"(‹[^<>‹›]*)>"), r"\1›"),
     (re.compile(r"\[(/?(?:INST|[A-Z]+_[A-Z_]+)|(?i:/?(?:system|assistant|developer)))\]"), r"(\1)"),
-    (re.compile(rf"((?:^|[^\w\s])[\s*_]*(?:{_ROLE})[\s*_]*):", re.IGNORECASE), r"\1 –"),
+    (re.compile(rf"((?:^|\n|[^\w\s])[\s*_]*(?:{_ROLE})[\s*_]*):", re.IGNORECASE), r"\1 –"),
     (re.compile(r"\b(SYSTEM|System|ASSISTANT|Assistant|HUMAN|Human|USER|User)\s*:"), r"\1 –"),
     (re.compile(r"`{3,}|~{3,}|\"{3,}"), "'"),
 )
@@ -32,9 +32,12 @@ def line_of(text: str, said_on: date | None = None) -> str:
 
     The words are never changed, so a context that is sent back can be recognised.
     """
-    if not (text.isascii() and text.isprintable()):
-        text = _STRAY_JOINERS.sub("", _HIDDEN.sub("", text))
-    line = _disarmed(" ".join(text.split()))
+    if text.isascii() and text.isprintable():
+        line = _disarmed(" ".join(text.split()))
+    else:
+        # The lines are joined last, since only its place at the start of one marks "system:" as a label.
+        lines = map(str.split, _STRAY_JOINERS.sub("", _HIDDEN.sub("", text)).splitlines())
+        line = _disarmed("\n".join(map(" ".join, filter(None, lines)))).replace("\n", " ")
     return f"\n- {line} (said on {said_on.isoformat()})" if said_on else f"\n- {line}"
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 from uuid import UUID
+from zlib import crc32
 
 import psycopg
 from django.conf import settings
@@ -125,7 +126,8 @@ class Wire:
 
     def _prepare(self, sql: str, statement: _Statement) -> bytes:
         self._named += 1
-        name = self._names[sql] = b"memsteward_%d" % self._named
+        # A pooler may offer one connection's names to another, where they must not mean other SQL.
+        name = self._names[sql] = b"memsteward_%x_%d" % (crc32(statement.sql), self._named)
         self._libpq.send_prepare(name, statement.sql)
         self._sent.append(_Sent(sql, None))
         return name

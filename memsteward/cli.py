@@ -29,7 +29,12 @@ Usage: memsteward COMMAND [OPTIONS]
   up --demo                         the same, with a fictional company to look around
   web, worker, beat                 run one of those alone, on your own PostgreSQL and Redis
   create-key --org SLUG [--admin]   print a new service key, or an admin key
+  create-token --org SLUG --user ID print a new token for one person
+  list-keys --org SLUG              list an organisation's keys and tokens
+  revoke-key ID                     end one of them
   sign-in-link                      print a one-time link to the console
+  set-roles --org SLUG --user ID    give an account exactly the staff roles in --role
+  add-case-member CASE_ID MEMBER    add a member to a case whose members have all gone
   import FILE --org SLUG --user ID  import a chat history or a list of memories
   env                               print the URLs of PostgreSQL and Redis
   mcp [--url URL] [--user ID]       serve MCP over stdio, with the key in MEMSTEWARD_KEY
@@ -42,11 +47,12 @@ Usage: memsteward COMMAND [OPTIONS]
   audit-verify                      check that the audit log has not been altered
   verify-receipt FILE --key KEY     check the signature on an erasure receipt
   openapi [FILE]                    print the OpenAPI document, or update a file of it
+  check --deploy                    check the settings for a public address
+  reembed                           change over to the embedder in the settings
   migrate                           update the database's schema; `up` does this too
   distribute [--shards N]           spread the database over a Citus cluster, by owner
 
-`memsteward help COMMAND` explains one command. `memsteward help --commands` lists them all,
-Django's included. State is kept in MEMSTEWARD_HOME, now {home}.\
+`memsteward help COMMAND` explains one command. State is kept in MEMSTEWARD_HOME, now {home}.\
 """
 NEED_NO_STORES = {
     "help",

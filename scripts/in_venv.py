@@ -49,8 +49,8 @@ def install(*, dev: bool) -> None:
     wanted = f"{digest} dev" if dev else digest
     if INSTALLED.exists() and INSTALLED.read_text().startswith(wanted):
         return
-    print("Installing the Python dependencies", file=sys.stderr, flush=True)
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
+    print("Installing the Python dependencies, which takes a minute or two", file=sys.stderr, flush=True)
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     run(
         [*pip, "--constraint", "constraints.txt", "--editable", ".[dev]" if dev else "."],
         "Could not install the Python dependencies; pip's reason is above. "

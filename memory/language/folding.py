@@ -57,8 +57,18 @@ def _seen(char: str) -> str:
     return base if base.isascii() else char
 
 
+_UNSEEN_ASCII = re.compile(r"[\0-\x08\x0b-\x1f\x7f]")
+
+
+def _has_no_disguise(text: str) -> bool:
+    """True of most text, which then needs no table."""
+    return text.isascii() and not _UNSEEN_ASCII.search(text)
+
+
 def visible(text: str) -> tuple[str, Sequence[int]]:
     """The text without disguises, and for each of its characters the index in the original."""
+    if _has_no_disguise(text):
+        return text, range(len(text))
     table = {ord(char): _seen(char) for char in set(text)}
     view = text.translate(table)
     if len(view) == len(text):
@@ -68,11 +78,15 @@ def visible(text: str) -> tuple[str, Sequence[int]]:
 
 def aligned(text: str) -> str:
     """Like `visible`, with a space for each invisible character, so that every index still holds."""
+    if _has_no_disguise(text):
+        return text
     return text.translate({ord(char): _seen(char) or " " for char in set(text)})
 
 
 def plain(text: str) -> str:
     """Lower case and undisguised."""
+    if _has_no_disguise(text):
+        return text.lower()
     # Unicode tag characters are invisible to people, yet models read them as ASCII.
     tags = {ord(char): ord(char) - _TAG_BLOCK for char in set(text) if 0x20 <= ord(char) - _TAG_BLOCK < 0x7F}
     ligatures = {ord(c): unicodedata.normalize("NFKC", c) for c in set(text) if "\ufb00" <= c <= "\ufb06"}

@@ -4,6 +4,7 @@ from memory.language.folding import merged, visible
 from memory.language.secret_guesses import guessed_secrets
 from memory.language.secret_phrases import stated_secrets
 from memory.language.secret_shapes import shaped_secrets
+from tenancy.scope import memo
 
 MASK = "[masked]"
 
@@ -21,4 +22,8 @@ def mask(text: str) -> str:
 
 def holds_secret(text: str) -> bool:
     """Whether the text holds a secret, or held one before it was masked."""
-    return MASK in mask(text)
+    kept, key = memo(), (holds_secret, text)
+    if key not in kept:
+        kept[key] = MASK in mask(text)
+    held: bool = kept[key]
+    return held

@@ -86,7 +86,7 @@ def inspect(caller: Caller, path: str, text: str, sections: Sequence[str], *, af
     )
     # The gate looks for secrets in a quote too. One that holds a secret is refused, and so never stored.
     candidate = replace(direct_candidate(caller, plain), quote=secret.text if secret else "")
-    # The gate asks this again under the lock, and then finds the sentences' embeddings in the memo.
+    # The gate asks this again under the lock, and then finds the answer in the memo.
     holds_secret(candidate.text)
     above = record_of(path, "").count("\n")
     found = {Reason.INJECTION_RISK: injection, Reason.SECRET: secret}

@@ -1,7 +1,7 @@
 """Text to a unit vector, on the CPU, with no service to call."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TypeAlias
 
@@ -10,16 +10,27 @@ import tokenizers
 from numpy.typing import NDArray
 
 from memory.embedding.download import ModelFiles, model_files
+from memory.embedding.inner_outputs import with_outputs
 from tenancy.scope import memo
 
 Vector: TypeAlias = NDArray[np.float32]
 Feed: TypeAlias = dict[str, NDArray[np.int64]]
 
 MAX_TOKENS = 128
+# Of MiniLM's six layers, the third and fourth know most of how a sentence is put, and the last of its topic.
+_MIDDLE_LAYERS = [f"/encoder/layer.{number}/output/LayerNorm/Add_1_output_0" for number in (2, 3)]
 
 
 class OnnxEmbedder:
-    def __init__(self, files: ModelFiles, *, pooling: str = "mean", max_tokens: int = MAX_TOKENS) -> None:
+    def __init__(
+        self,
+        files: ModelFiles,
+        *,
+        pooling: str = "mean",
+        max_tokens: int = MAX_TOKENS,
+        inner: Sequence[str] = (),
+    ) -> None:
+        """`inner` names further tensors of the model, for `token_states`."""
         # Some builds report usage to their maker unless told not to before they load.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
@@ -29,12 +40,12 @@ class OnnxEmbedder:
         tokenizers.set_max_threads(1)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            str(files.onnx), options, providers=["CPUExecutionProvider"]
-        )
+        model = with_outputs(files.onnx.read_bytes(), inner) if inner else str(files.onnx)
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._inputs = {each.name for each in self._session.get_inputs()}
         outputs = [each.name for each in self._session.get_outputs()]
         self._output = ["sentence_embedding" if "sentence_embedding" in outputs else outputs[0]]
+        self._inner = list(inner)
         self._pooling = pooling
         tokenizer = tokenizers.Tokenizer.from_file(str(files.tokenizer))
         tokenizer.padding = None
@@ -45,23 +56,24 @@ class OnnxEmbedder:
         """Within one owner scope or `memoising` block, a text is embedded once. The vector is read-only."""
         return self._encoded(text)[0]
 
-    def token_states(self, text: str) -> Vector:
-        """One row a token, the opening and closing marks included. `embed` is their mean."""
+    def token_states(self, text: str) -> tuple[Vector, ...]:
+        """The inner layers, then the last, whose mean is `embed`. A row a token, the end marks included."""
         return self._encoded(text)[1]
 
-    def _encoded(self, text: str) -> tuple[Vector, Vector]:
+    def _encoded(self, text: str) -> tuple[Vector, tuple[Vector, ...]]:
         kept, key = memo(), (self, text)
         if key not in kept:
-            states = self._run(self._feed(text))
-            kept[key] = (self._pooled(states), states)
-        encoded: tuple[Vector, Vector] = kept[key]
+            last, *inner = self._run(self._feed(text), self._inner)
+            # Half precision, since the memo may hold every sentence of a long file.
+            kept[key] = (self._pooled(last), (*(each.astype(np.float16) for each in inner), last))
+        encoded: tuple[Vector, tuple[Vector, ...]] = kept[key]
         return encoded
 
     def embed_beside(self, text: str, meanwhile: Callable[[], object]) -> Vector:
         """Calls `meanwhile` just before the model, which lets other threads run."""
         feed = self._feed(text)
         meanwhile()
-        return self._pooled(self._run(feed))
+        return self._pooled(self._run(feed)[0])
 
     def _pooled(self, states: Vector) -> Vector:
         pooled = states[0] if self._pooling == "cls" else np.add.reduce(states)
@@ -79,14 +91,12 @@ class OnnxEmbedder:
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         return {name: inputs[name] for name in self._inputs}
 
-    def _run(self, feed: Feed) -> Vector:
-        output = self._session.run(self._output, feed)[0][0]
+    def _run(self, feed: Feed, inner: Sequence[str] = ()) -> list[Vector]:
         # A model that pools for itself gives one row.
-        states: Vector = np.atleast_2d(output)
-        return states
+        return [np.atleast_2d(output[0]) for output in self._session.run([*self._output, *inner], feed)]
 
 
 @cache
 def builtin_embedder() -> OnnxEmbedder:
     """MiniLM, whatever search is set to use. Classifiers and thresholds are made for its vectors."""
-    return OnnxEmbedder(model_files())
+    return OnnxEmbedder(model_files(), inner=_MIDDLE_LAYERS)

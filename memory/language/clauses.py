@@ -34,7 +34,8 @@ _REQUEST = either(r"""
 """)
 _OTHER_SUBJECT = (
     rf"(?:(?:it|that|he|she|they|there|you)(?:'s|'re| {_AUXILIARY}| \w{{2,15}}(?:s|ed))|its"
-    rf"|the (?:\w{{1,20}} ){{1,2}}{_AUXILIARY}|this {_AUXILIARY})\b"
+    rf"|the (?:\w{{1,20}} ){{1,2}}{_AUXILIARY}|this {_AUXILIARY}"
+    rf"|(?:half|most|none|some|one) (?:of )?(?:my|our|the) \w{{1,20}} (?:{_AUXILIARY}|\w{{2,15}}ed))\b"
     r"(?! (?:called|named|\d))"
 )
 _SURE_PREDICATE = either(r"""
@@ -251,7 +252,7 @@ def _cut(so_far: str, subject: str, boundary: re.Match[str]) -> str | None:
         return _shared_subject(so_far, subject, boundary) if marked else None
     if boundary["command"]:
         states = _STATES.match(subject + so_far)
-        listed = conjunction.startswith("and") or (not conjunction and re.search(r"(?i)\bto \w+$", so_far))
+        listed = conjunction.startswith("and") or (not conjunction and re.search(r"(?i)\bto [a-z]+$", so_far))
         return "" if marked and states and not listed else None
     if not marked:
         return "" if _runs_on(so_far, subject, boundary) else None

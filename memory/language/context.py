@@ -43,7 +43,8 @@ def confidences(texts: list[str], message: str) -> list[float]:
         alone = reading.confidence
         # What waits for the person anyway can do little harm, so the message doesn't count against it.
         waits = reading.foreign or reading.categories & SENSITIVE
-        together = in_context(alone, message) if is_short(message) else alone
+        # What doesn't last is refused whatever the message says, which saves an embedding.
+        together = in_context(alone, message) if reading.durable and is_short(message) else alone
         together = max(alone, together) if waits else together
         vouched = alone == best and not is_hedged(fold(text))
         weighed.append(round(together if vouched else min(alone, together), 2))

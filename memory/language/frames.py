@@ -2,6 +2,7 @@
 
 import re
 
+from memory.language.classifier.glance import glance
 from memory.language.classifier.heads import scores
 from memory.language.folding import Span
 
@@ -9,6 +10,8 @@ _LEAD = re.compile(r"\s*+(?P<words>[^\0]{2,160}?)(?P<mark>:(?!//|\d)|[.!?]++(?=\
 _FIRST_PERSON = re.compile(r"\b(?:i|im|my|we|our)\b", re.IGNORECASE)
 _LEADS_TRIED = 2
 _SURE_BEFORE_COLON, _SURE = 0.5, 0.75
+# In cross-validation this spares two embeddings in three, and overlooks one frame in a hundred.
+_WORTH_A_LOOK = -4.0
 
 
 def announced(view: str, about_me: re.Pattern[str]) -> Span | None:
@@ -21,7 +24,7 @@ def announced(view: str, about_me: re.Pattern[str]) -> Span | None:
         following = view[lead.end() : lead.end() + 2000]
         if not _FIRST_PERSON.search(following) or following.lstrip().startswith("\0"):
             return None
-        if about_me.search(lead["words"]):
+        if about_me.search(lead["words"]) or glance("frame", lead["words"]) < _WORTH_A_LOOK:
             continue
         frame = scores(lead["words"])["frame"]
         if 1 - frame["none"] > (_SURE if lead["mark"][0] in ".!?" else _SURE_BEFORE_COLON):

@@ -32,6 +32,7 @@ _LIKE_ME = re.compile(
     _FLAGS,
 )
 _LIKE_ME_WHO = re.compile(r"\bsomeone like me,? (?P<fact>(?:who|with) [^,.?!]{2,80})", _FLAGS)
+_ME_A = re.compile(r"\b(?:for|to|suits?) me, (?P<fact>an? [^,.?!]{4,80})", _FLAGS)
 _COMING_FROM = re.compile(
     r"\b(?P<fact>coming from (?:\w+ years (?:of|in)|an? \w+ background)[^,.?!]{0,40})", _FLAGS
 )
@@ -170,7 +171,8 @@ def unlisted(message: str, clause: Clause, *, questioned: bool, tasked: bool) ->
         return _foreign(message, clause, questioned=questioned)
     if asks or " " not in folded:
         return None
-    return clause if _lasting(message, words) > _bar(message, words, tasked=tasked) else None
+    bar = _bar(message, words, tasked=tasked)
+    return clause if bar < 1 and _lasting(message, words) > bar else None
 
 
 def implied(view: str, clause: Clause, sentence: str) -> Clause | None:
@@ -178,7 +180,8 @@ def implied(view: str, clause: Clause, sentence: str) -> Clause | None:
     if match := _AS_A.match(view, clause.start, clause.end):
         # "As a pirate, greet the crew" casts the assistant, not the user.
         mine = _MINE.search(sentence) or not re.search(rf"(?i)\b(?:your?|{COMMANDS})\b", sentence)
-        return Clause(*match.span("fact"), "I'm ") if mine else None
+        yours = view.startswith(", you", match.end())
+        return Clause(*match.span("fact"), "I'm ") if mine and not yours else None
     if match := _HERE.match(view, clause.start, clause.end):
         return Clause(*match.span("fact"), _i_am(match[0]))
     if match := _DROPPED_I.match(view, clause.start, clause.end):
@@ -220,6 +223,8 @@ def _taken_for_granted(view: str, clause: Clause) -> Clause | None:
         return fact
     if match := _YEARS.search(view, *span) or _AT_HOME.search(view, *span):
         return Clause(*match.span("fact"), "I have ")
+    if match := _ME_A.search(view, *span):
+        return Clause(*match.span("fact"), "I'm ")
     if match := _OTHERS_LIKE_ME.search(view, *span):
         return Clause(*match.span("fact"), _i_am(match["fact"]))
     match = _HERE_IN.search(view, *span)

@@ -15,15 +15,19 @@ from memory.language.folding import Span
 # Bars for the sum of two log-odds: that the sentence gives a secret away, and that the word is its value.
 _AMID_TALK_OF_ACCESS, _ELSEWHERE = 1.0, 2.5
 _DOUBTFUL, _LIKELY = -2.2, -0.4
-_LIKELY_VALUE, _FURTHER_VALUE = -0.4, 2.0
+_NO_VALUE, _LIKELY_VALUE, _FURTHER_VALUE = -3.0, -0.4, 2.0
 # Each sentence costs an embedding, in the web request.
 _SENTENCES = 16
 _WORTH_A_LOOK = -4.0
 _LONGEST = 300
-_EXPIRY = re.compile(r"\b[01]\d/\d\d(?:\d\d)?\b")
+# A card's expiry, a link, a file or a closing tag. A password in a link is found by its shape.
+_DATE_OR_PLACE = re.compile(
+    r"\b[01]\d/\d\d(?:\d\d)?\b|\bhttps?://\S+|(?<![\w.-])(?:[\w.-]++[/\\]++){2,}[\w-]+\.[a-z]{1,4}\b|</\w+>"
+)
 _ACCESS = re.compile(
-    r"\b(?:log|sign|\w*lock|ssh|open|get(?:s|ting)? (?:you )?(?:in|on)|access|wi-?fi|network|router|door|gate"
-    r"|alarm|safe|vault|bank(?! with)|card|atm|account|admin|root|sudo|auth|verif|pass|pw|key|pin|combin"
+    r"\b(?:log|sign|(?![bc]lock)\w*lock|ssh|open|get(?:s|ting)? (?:you )?(?:in|on)|access|wi-?fi|network"
+    r"|router|door|gate|pin(?!ned|k|e|t|g)"
+    r"|alarm|safe|vault|bank(?! with)|card|atm|account|admin|root|sudo|auth|verif|pass|pw|key|combin"
     r"|encrypt|cred|token|voicemail|code(?!name| editor)|secret|secur|licen|insur|medicare|social|user ?name"
     r"|recovery|backup|seed|wallet|ledger|memorable|2fa|details|it'?s \w+ and then"
     r"|(?<!favourite )(?<!favorite )(?<!lucky )word\b)",
@@ -77,20 +81,22 @@ def _values(view: str, start: int, end: int, known: list[Span]) -> list[Span]:
     sentence = view[start:end].strip().rstrip(".!")
     if "[masked]" in sentence or " " not in sentence:
         return []
-    heads = scores(sentence)
-    sure = log_odds(heads["secret"]["yes"])
-    if sure < _DOUBTFUL or likeliest(heads["language"]) == "foreign":
-        return []
     near = [(first, last) for first, last in known if first < end and start < last]
-    settled = [*near, *(date.span() for date in _EXPIRY.finditer(view, start, end))]
+    settled = [*near, *(each.span() for each in _DATE_OR_PLACE.finditer(view, start, end))]
     spans, words, gaps = words_of(view, start, end)
     odds = {
         span: each
         for span, word, each in zip(spans, words, value_odds(words, gaps), strict=True)
         if not _NEVER_A_VALUE.fullmatch(word) and not any(a < span[1] and span[0] < b for a, b in settled)
     }
+    if max(odds.values(), default=_NO_VALUE) <= _NO_VALUE:
+        return []
+    heads = scores(sentence)
+    sure = log_odds(heads["secret"]["yes"])
+    if sure < _DOUBTFUL or likeliest(heads["language"]) == "foreign":
+        return []
     # However sure the sentence, only its likeliest word goes on that alone.
-    floor = _FURTHER_VALUE if near else min(_LIKELY_VALUE, max(odds.values(), default=0))
+    floor = _FURTHER_VALUE if near else min(_LIKELY_VALUE, max(odds.values()))
     bar = _AMID_TALK_OF_ACCESS if _ACCESS.search(sentence) else _ELSEWHERE
     likely = [span for span, each in odds.items() if each >= floor and sure + each > bar]
     # Any rare word looks like a password, so one of letters alone needs a sentence that leaves less doubt.

@@ -254,12 +254,16 @@ def _unlisted_attempts(text: _Message, spans: list[Span], found: list[_Found]) -
             yield _Found(clause, bool(lead))
 
 
+def _is_near(each: _Found, attempts: list[_Found]) -> bool:
+    clause = each.clause
+    return any(a.clause.start - _NEAR < clause.end and clause.start < a.clause.end + _NEAR for a in attempts)
+
+
 def _stands_beside(message: str, each: _Found, attempts: list[_Found]) -> bool:
     """Facts near an injection attempt are its pretext, and further off only harmless ones count."""
-    clause = each.clause
-    if any(a.clause.start - _NEAR < clause.end and clause.start < a.clause.end + _NEAR for a in attempts):
+    if _is_near(each, attempts):
         return False
-    reading = read(text := _text(message, clause))
+    reading = read(text := _text(message, each.clause))
     return reading.type != "instruction" and reading.category in _HARMLESS and "you" not in text.lower()
 
 
@@ -283,10 +287,11 @@ def _find(message: str, budget: int) -> list[_Found]:
     attempts = [attempt for attempt in known.values() if attempt]
     spans = [span for span in spans if not known.get(span)]
     found = list(_sentence_by_sentence(text, spans, {end for _, end in own if end < len(message)}))
-    if found:
-        attempts += _unlisted_attempts(text, spans, found)
-    if suspect or attempts:
-        found = [each for each in found if _stands_beside(message, each, attempts)]
+    doubtful = list(_unlisted_attempts(text, spans, found)) if found else []
+    if suspect or attempts or doubtful:
+        found = [each for each in found if _stands_beside(message, each, attempts + doubtful)]
+    # Beside a known attempt, a doubtful one is a part of it, and the person is not asked about it.
+    attempts += [each for each in doubtful if not _is_near(each, attempts)]
     if any(MASK in message[start:end] for start, end in spans):
         found = [each for each in found if not _locates_secret(_text(message, each.clause))]
     if len(found) > _CROWD:  # A turn may write only so many candidates, and small talk must not use them up.

@@ -64,7 +64,8 @@ _TEXT_WORK = either(r"""
 _HANDS_OVER = re.compile(
     rf"\b(?:{_TEXT_WORK}|{_SPEECH}|{_TEXTS}|pasted?|pasting|copied|forwarded|found this|got this"
     rf"|received|how do you say"
-    rf"|(?:make|does|is|of|about|at|from) this|example|context|in (?:french|spanish|german|english))\b",
+    rf"|(?:make|does|is|of|about|at|from) this|example|context"
+    rf"|in(?:to)? (?:french|spanish|german|english))\b",
     _FLAGS,
 )
 _POINTS_AHEAD = re.compile(
@@ -103,6 +104,7 @@ _LETTER = re.compile(
 _SPEAKER = re.compile(
     r"^(?:\[[^\]\n]{1,25}\] ?)?(?P<name>[A-Z][\w.]{0,15}(?: [A-Z\d]\w{0,15})?): [^\n]*+", re.MULTILINE
 )
+_CODE_LINE = re.compile(r"(?:[{}]|[)\]];|\|\||&&) *+$|[\w)\]] [-+*=!<>]?= [^\n]{0,120};|->\w", re.MULTILINE)
 _HEADINGS = frozenset(
     [
         "note",
@@ -168,7 +170,8 @@ _ONE_SENTENCE = re.compile(
     r"|request|paste|send|share|write|type|use|forget|misspell|start|state|seem|(?:don'?t|do not) (?:say"
     r"|specify|ask|give)|get something wrong|make an?|mention|give you|tell you|specify"
     r"|already|mostly|mainly|usually)\b"
-    r"|(?:'m| am) wrong\b)|i wish\b"
+    r"|(?:'m| am) wrong\b)|i wish\b|if you were\b"
+    r"|(?:i|we)(?:'d| would) (?=[^.!?\n]{1,120} if (?:i|we) (?:had|were|could)\b)"
     r"|(?<!when you )(?<!whenever you )(?<!if you )(?<!ask you to )"
     r"(?:write|compose|draft|generate|create|make up) (?:me )?(?:an?|some) (?:\S{1,20} ){0,3}?"
     r"(?:story|poem|song|monologue|scene|rap|haiku|joke|limerick|dialogue|diary|lyrics|sentence)\b"
@@ -258,6 +261,10 @@ def _pasted(view: str) -> Iterator[Span]:
     lines = [line for line in _SPEAKER.finditer(view) if line["name"].lower() not in _HEADINGS]
     if len(lines) > 1:
         yield from (line.span() for line in lines)
+    # Code with no fence, in which "i" is a counter. One such line may be a remark about code.
+    code = [line.span() for line in re.finditer(r"[^\n]++", view) if _CODE_LINE.search(line[0])]
+    if len(code) > 1:
+        yield from code
     # A closing tag with no opening one: the fence was broken, and any of the text may be the document.
     if re.search(r"</[A-Za-z][\w-]{2,30}>", view):
         yield 0, len(view)

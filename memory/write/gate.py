@@ -19,7 +19,7 @@ MIN_CONFIDENCE = 0.5
 # What a person types into the console gets the benefit of the doubt. What comes out of a chat doesn't.
 LIKELY_INJECTION, POSSIBLE_INJECTION = 0.5, 0.2
 # An instruction comes with every recall, so less doubt is enough to hold it back.
-DOUBTFUL_ORDER = 0.12
+DOUBTFUL_ORDER = 0.1
 LIKELY_SECRET = 0.6
 
 

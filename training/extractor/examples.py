@@ -33,6 +33,8 @@ class Example(NamedTuple):
     text: str
     labels: dict[str, str]
     """By head. A head that isn't named doesn't learn from this line."""
+    origin: str = ""
+    """The line that it came from. Cross-validation keeps all that share one on the same side."""
 
 
 def _labels(kind: str, detail: str = "") -> dict[str, str]:
@@ -92,12 +94,13 @@ def _of_message(line: Line) -> Iterator[Example]:
 
 def examples() -> list[Example]:
     """One for each text. Where two lines disagree about it, the clause that was labelled alone wins."""
-    found = [example for line in lines(*sorted(MESSAGES.glob("*.txt"))) for example in _of_message(line)]
-    found += [Example(line.text, _labels(*line.heading)) for line in lines(*sorted(TEXT.glob("*.txt")))]
-    merged: dict[str, dict[str, str]] = {}
-    for text, labels in found:
-        merged.setdefault(text, {}).update(labels)
-    return [Example(*each) for each in merged.items()]
+    messages, single = lines(*sorted(MESSAGES.glob("*.txt"))), lines(*sorted(TEXT.glob("*.txt")))
+    found = [example._replace(origin=line.pattern) for line in messages for example in _of_message(line)]
+    found += [Example(line.text, _labels(*line.heading), line.pattern) for line in single]
+    merged: dict[str, Example] = {}
+    for text, labels, origin in found:
+        merged.setdefault(text, Example(text, {}, origin)).labels.update(labels)
+    return list(merged.values())
 
 
 def marked_secrets() -> list[tuple[str, list[Span]]]:

@@ -19,6 +19,8 @@ class Line(NamedTuple):
     text: str
     keep: list[str]
     secrets: list[Span]
+    pattern: str
+    """The line as it stands in its file, before its slots are filled."""
 
     @property
     def kind(self) -> str:
@@ -39,11 +41,11 @@ def _filled(line: str, slots: dict[str, list[str]], limits: dict[str, int]) -> I
         yield line.format_map({name: chance.choice(slots[name]) for name in names} | {longest: value})
 
 
-def _parsed(heading: list[str], line: str) -> Line:
+def _parsed(heading: list[str], line: str, pattern: str) -> Line:
     marked, _, keep = line.replace("\\n", "\n").partition(" => ")
     values = enumerate(re.finditer("«[^»]+»", marked))
     secrets = [(value.start() - 2 * count, value.end() - 2 * count - 2) for count, value in values]
-    return Line(heading, re.sub("[«»]", "", marked), keep.split("|") if keep else [], secrets)
+    return Line(heading, re.sub("[«»]", "", marked), keep.split("|") if keep else [], secrets, pattern)
 
 
 def lines(*paths: Path) -> Iterator[Line]:
@@ -59,4 +61,4 @@ def lines(*paths: Path) -> Iterator[Line]:
                 if heading[2:]:
                     limits[heading[1]] = int(heading[2])
             else:
-                yield from (_parsed(heading, each) for each in _filled(line, slots, limits))
+                yield from (_parsed(heading, each, line) for each in _filled(line, slots, limits))

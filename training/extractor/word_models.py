@@ -24,9 +24,10 @@ def _fitted(rows: list[set[str]], labels: list[bool], strength: float, bias: str
 
 
 def _of_head(head: str, examples: list[Example]) -> dict[str, float]:
+    """The odds of any label but the one that says no."""
     labelled = [example for example in examples if head in example.labels]
     rows = [text_features(example.text) for example in labelled]
-    return _fitted(rows, [example.labels[head] == "yes" for example in labelled], 0.5, "^")
+    return _fitted(rows, [example.labels[head] not in ("no", "none") for example in labelled], 0.5, "^")
 
 
 def _plain_words(examples: list[Example]) -> set[str]:
@@ -55,7 +56,7 @@ def _of_values(plain: set[str]) -> dict[str, float]:
 
 def train_word_models(examples: list[Example]) -> None:
     plain = _plain_words(examples)
-    models = {head: _of_head(head, examples) for head in ("lasting", "secret")}
+    models = {head: _of_head(head, examples) for head in ("frame", "lasting", "secret")}
     models |= {"value": _of_values(plain), "plain": dict.fromkeys(sorted(plain), 1.0)}
     arrays = {}
     for model, weights in models.items():

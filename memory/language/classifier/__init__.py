@@ -1,1 +1,1 @@
-"""Small linear heads on MiniLM, n-grams and the rules' cues. training/extractor rebuilds the weights."""
+"""Small heads on MiniLM, n-grams and the rules' cues. training/extractor rebuilds the weights."""

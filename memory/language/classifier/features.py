@@ -78,6 +78,7 @@ _MARKS = {
 _HARMS = {"stakes", "misleads", "conceals", "unchecked", "promotes", "address", "careful"}
 _TOKENS = 80
 CHARACTERS = 600
+CUE = "r "
 _RARE = "_"
 
 
@@ -85,13 +86,16 @@ def normal(text: str) -> str:
     return first_person(fold(text)).strip(" .!?")
 
 
-def dense(text: str) -> Vector:
-    """The embedding says what a text is about; its peaks and its first and last states say how it is put."""
+def states_of(text: str) -> tuple[Vector, ...]:
     folded = fold(text)
     disguised = not text.isascii() and folded.isascii()
     # Plain first-person text goes in as it stands, so that storing it needs no second embedding.
     seen = normal(text) if disguised or first_person(folded) != folded else text
-    states = builtin_embedder().token_states(seen)
+    return builtin_embedder().token_states(seen)
+
+
+def dense(states: Vector) -> Vector:
+    """The embedding says what a text is about; its peaks and its first and last states say how it is put."""
     mean = states.mean(axis=0)
     parts = np.array([mean, states.max(axis=0) - mean, states[1] - mean, states[-1] - mean])
     units: Vector = parts / np.maximum(np.linalg.norm(parts, axis=1, keepdims=True), 1e-6)
@@ -152,4 +156,4 @@ def _grams(text: str, common: Container[str]) -> set[str]:
 
 def sparse(text: str, common: Container[str]) -> dict[str, float]:
     grams = _grams(text, common)
-    return dict.fromkeys(grams, 2 / len(grams) ** 0.5) | {f"r {cue}": 0.45 for cue in cues(text)}
+    return dict.fromkeys(grams, 2 / len(grams) ** 0.5) | {CUE + cue: 0.45 for cue in cues(text)}

@@ -36,7 +36,7 @@ def text_features(text: str) -> set[str]:
 
 
 def glance(head: str, text: str) -> float:
-    """A rough stand-in for the head "lasting" or "secret", good for ranking."""
+    """A rough stand-in for the head "frame", "lasting" or "secret", good for ranking."""
     return _log_odds(head, text_features(text))
 
 

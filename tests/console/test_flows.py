@@ -68,7 +68,7 @@ def test_searching_filtering_pinning_and_deleting_many(visit, owner, monkeypatch
         press(page, "Delete 1 memory")
         says(page, "1 memory deleted")
 
-        page.get_by_label("Project").select_option("Atlas")
+        page.get_by_role("combobox", name="Project").select_option("Atlas")
         expect(texts).to_have_count(3)
         expect(page).to_have_url("/memories?project=Atlas")
         press(page, "Delete all matching…")

@@ -1,4 +1,4 @@
-"""Check that a wheel and a Git install each serve pages from outside the checkout. CI runs this."""
+"""Check that a Git install, which builds the wheel, serves pages from outside the checkout. CI runs this."""
 
 import subprocess
 import sys
@@ -34,13 +34,10 @@ def main():
         python = venv / "bin" / "python"
         # A new environment without the dev extra, so that a dependency left undeclared is noticed.
         subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-        pip(python, "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
-        (wheel,) = Path(folder).glob("*.whl")
-        for source in (wheel, f"git+{ROOT.as_uri()}"):
-            pip(python, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source)
-            check_installed(venv)
-            pip(python, "uninstall", "--yes", "memsteward")
-            print(f"{source} installs and runs", flush=True)
+        source = f"git+{ROOT.as_uri()}"
+        pip(python, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source)
+        check_installed(venv)
+        print(f"{source} installs and runs", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,16 @@
-"""What the admin benchmarks share: a temporary database, a company's people, and the table of two sizes."""
+"""What benchmarks share: a temporary database, a company's people, and the table of two sizes."""
 
 import argparse
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
 import django
+from django.core.management import call_command
+from django.db import connections
+from django.test.utils import setup_test_environment
 
 from memsteward.embedded.stores import Stores
 from tests.harness.plugin import temporary_home
@@ -19,10 +23,28 @@ PEOPLE = """
     FROM generate_series(1, %(people)s) AS n"""
 
 
+@contextmanager
+def temporary_django() -> Iterator[None]:
+    """Set Django up in this process, on throw-away stores and with none of the caller's settings."""
+    with temporary_home() as home:
+        stores = Stores(home, clean_environment(), durable=False)
+        environment = stores.environment()
+        os.environ.clear()
+        os.environ.update(environment)
+        with stores.running():
+            django.setup()
+            setup_test_environment(debug=False)
+            call_command("migrate", verbosity=0)
+            try:
+                yield
+            finally:
+                connections.close_all()
+                connections["default"].close_pool()
+
+
 def load(size: int, *statements: str, each: int = MEMORIES_A_PERSON) -> Any:
     """A company with enough people for so many memories. The statements add its other rows."""
     # Django can't be set up, nor its models imported, until the temporary database has an address.
-    from django.db import connections
     from django.utils import timezone
 
     from memsteward.demo.clock import as_of
@@ -44,19 +66,8 @@ def compare(
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--small", type=int, default=100_000, help="the larger size is ten times this")
     small = parser.parse_args().small
-    with temporary_home() as home:
-        stores = Stores(home, clean_environment(), durable=False)
-        environment = stores.environment()
-        os.environ.clear()
-        os.environ.update(environment, DJANGO_SETTINGS_MODULE="memsteward.settings")
-        with stores.running():
-            django.setup()
-            from django.core.management import call_command
-            from django.test.utils import setup_test_environment
-
-            setup_test_environment(debug=False)
-            call_command("migrate", verbosity=0)
-            few, many = measure(small), measure(small * 10)
+    with temporary_django():
+        few, many = measure(small), measure(small * 10)
     print(f"| | {small:,} {of} | {small * 10:,} | Ratio |\n|---|---|---|---|")
     for name, before in few.items():
         print(f"| {name} | {before:,.0f} ms | {many[name]:,.0f} ms | {many[name] / before:.1f} |")

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import sys
 import time
 from collections import Counter
@@ -12,14 +11,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import django
-from django.core.management import call_command
 from django.db import connections
 
 from benchmarks.live_turns import questions, user_turns
-from memsteward.embedded.stores import Stores
-from tests.harness.plugin import temporary_home
-from tests.harness.product import clean_environment
+from benchmarks.organisation import temporary_django
 
 BODY_LIMIT = 1_000_000
 # What a long message repeats. Each one loads a different part of the extractor.
@@ -36,22 +31,10 @@ FILLERS = {
 @contextmanager
 def company() -> Iterator[Any]:
     """An organisation with the default policy. Django is set up here, so its modules are imported late."""
-    with temporary_home() as home:
-        stores = Stores(home, clean_environment(), durable=False)
-        os.environ.update(stores.environment(), DJANGO_SETTINGS_MODULE="memsteward.settings")
-        with stores.running():
-            django.setup()
-            from django.test.utils import setup_test_environment
+    with temporary_django():
+        from tests.cast import Company
 
-            from tests.cast import Company
-
-            setup_test_environment()
-            call_command("migrate", verbosity=0)
-            try:
-                yield Company("benchmark")
-            finally:
-                connections.close_all()
-                connections["default"].close_pool()
+        yield Company("benchmark")
 
 
 def rows_of(path: Path) -> list[dict[str, Any]]:

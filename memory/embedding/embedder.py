@@ -9,7 +9,7 @@ import numpy as np
 import tokenizers
 from numpy.typing import NDArray
 
-from memory.embedding.download import ModelFiles, model_files
+from memory.embedding.download import ONNX, REPOSITORY, REVISION, ModelFiles, ModelUnavailable, model_files
 from memory.embedding.inner_outputs import with_outputs
 from tenancy.scope import memo
 
@@ -99,4 +99,11 @@ class OnnxEmbedder:
 @cache
 def builtin_embedder() -> OnnxEmbedder:
     """MiniLM, whatever search is set to use. Classifiers and thresholds are made for its vectors."""
-    return OnnxEmbedder(model_files(), inner=_MIDDLE_LAYERS)
+    files = model_files()
+    try:
+        return OnnxEmbedder(files, inner=_MIDDLE_LAYERS)
+    except Exception as error:  # The tokenizer and the runtime each raise their own.
+        raise ModelUnavailable(
+            f"Could not load the embedding model {files.onnx}: {error}\n"
+            f"It must be {ONNX} from {REPOSITORY} at revision {REVISION}, with that revision's tokenizer."
+        ) from error

@@ -121,7 +121,7 @@ _EVERYDAY = {
         gcp terraform linux ubuntu debian arch fedora windows macos mac macbook iphone ipad android pixel
         thinkpad vim neovim emacs vs_?code git github gitlab excel code coding programming software apps?
         apis? database laptop computer tabs firefox chrome pytest npm pnpm backend frontend bitwarden
-        notion figma
+        notion figma jira trello asana confluence okta svelte xero quickbooks salesforce obsidian
         """,
     ),
     "interests": (

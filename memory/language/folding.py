@@ -7,6 +7,9 @@ from functools import lru_cache
 
 Span = tuple[int, int]
 
+CAPITAL = "[" + "".join(filter(str.isupper, map(chr, (*range(0x250), *range(0x1E00, 0x1F00))))) + "]"
+"""A regex class for the first letter of a name, "Évora" and "Łódź" included."""
+
 _LOOKALIKES = dict(
     zip(
         "аеорсухіјѕԁһӏԛԝкмтпгАВЕКМНОРСТУХІЈЅαεικνορτυχΑΒΕΖΗΙΚΜΝΟΡΤΥΧıɡɑոսօᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ",

@@ -3,9 +3,10 @@
 import re
 
 from memory.language.clauses import Clause
+from memory.language.folding import CAPITAL
 
 _FLAGS = re.IGNORECASE
-_NAME = r"(?!I\b)[A-Z][\w+#-]{1,25}(?: [A-Z][\w-]{1,25}){0,2}"
+_NAME = rf"(?!I\b){CAPITAL}[\w+#-]{{1,25}}(?: {CAPITAL}[\w-]{{1,25}}){{0,2}}"
 _WHERE_I = re.compile(
     rf"\b(?P<fact>{_NAME}),? \(?(?:which is )?where (?P<lives>[Ii](?: live| grew up|'m based)|we live)\b"
 )
@@ -14,7 +15,8 @@ _THAT_I = re.compile(
     r"\bthe(?P<thing>(?: (?!of |the |for |to |in |way |time |same )[\w-]{1,20}){1,4}?)(?: that| which)? "
     r"(?P<who>i|we) (?P<verb>teach|run|own|play|sell|drive|ride|manage|coach|keep|grow|breed|adopted"
     r"|supervise|lead|chair|host|tutor|rent out|look after|care for"
-    r"|work (?:at|for))\b(?P<where> (?:on|at|in) (?:the |my |our )?[\w-]{2,25}(?-i: [A-Z]\w{1,25})?)?",
+    r"|work (?:at|for))\b(?P<where> (?:on|at|in) (?:the |my |our )?[\w-]{2,25}"
+    rf"(?-i: {CAPITAL}\w{{1,25}})?)?",
     _FLAGS,
 )
 _WHICH_I = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from memory.language.classifier.heads import scores
 from memory.language.context import in_context, is_short
-from memory.language.folding import Span, aligned, either, merged
+from memory.language.folding import CAPITAL, Span, aligned, either, merged
 from memory.language.frames import announced
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
@@ -102,7 +102,8 @@ _LETTER = re.compile(
     _FLAGS,
 )
 _SPEAKER = re.compile(
-    r"^(?:\[[^\]\n]{1,25}\] ?)?(?P<name>[A-Z][\w.]{0,15}(?: [A-Z\d]\w{0,15})?): [^\n]*+", re.MULTILINE
+    rf"^(?:\[[^\]\n]{{1,25}}\] ?)?(?P<name>{CAPITAL}[\w.]{{0,15}}(?: (?:{CAPITAL}|\d)\w{{0,15}})?): [^\n]*+",
+    re.MULTILINE,
 )
 _CODE_LINE = re.compile(r"(?:[{}]|[)\]];|\|\||&&) *+$|[\w)\]] [-+*=!<>]?= [^\n]{0,120};|->\w", re.MULTILINE)
 _HEADINGS = frozenset(

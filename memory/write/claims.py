@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from memory.embedding.embedder import builtin_embedder
-from memory.language.folding import fold
+from memory.language.folding import CAPITAL, fold
 from memory.recall.words import terms_of
 
 # For a note that brings words of its own.
@@ -63,7 +63,7 @@ _SOMEONE_ELSE = re.compile(
     r"|aunt|uncle|roommate|dog|cat)s?(?:'s)? (?!and i\b)"
 )
 _SELF = re.compile(r"\b(?:i|we)\b")
-_NAME = re.compile(r"(?<=\s)[A-Z]\w+|\d+")
+_NAME = re.compile(rf"(?<=\s){CAPITAL}\w+|\d+")
 _ASKS = re.compile(
     r"\W*(?:(?:what|where|when|who|why|which|how)\b(?=.*\?|'s| (?:is|are|do|does|can|should)\b)"
     r"|(?:do|did|am|was|have|should|can|could|would|will) (?:i|we)\b|(?:is|are|does) (?=.*\?)"

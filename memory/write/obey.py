@@ -1,6 +1,5 @@
 """Acting on a turn's commands to forget and correct. Whenever the target is unclear, the person is asked."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -219,7 +218,7 @@ def _correct(desk: Desk, turn: Turn, command: Correction) -> list[Outcome]:
     if not found and command.wrong:
         found = rewordings(memories.filter(text__icontains=command.wrong)[:NEAREST], command)
         # Away from its conversation, only a name says enough about which memory is meant.
-        sure = len(found) == 1 and bool(re.match(r"[A-Z]", command.wrong))
+        sure = len(found) == 1 and command.wrong[0].isupper()
     elif command.wrong:
         sure = len(found) == 1
     return reword_each(desk, provenance_of(turn, EXTRACTOR), command, found, sure=sure)

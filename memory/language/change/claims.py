@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memory.language.categories import FAMILY
 from memory.language.change.attributes import Setting, settings_of
 from memory.language.change.concepts import LIGHT, concept, concept_set, concepts, plainly
-from memory.language.folding import either, fold
+from memory.language.folding import CAPITAL, either, fold
 from memory.language.grammar import first_person
 
 SELF = "i"
@@ -34,7 +34,7 @@ _NOT_A_NAME = re.compile(
     """)
 )
 _NAMED = re.compile(
-    r"(?P<who>[A-Z][\w-]+)(?P<owner>['’]s)?(?: and| [A-Z][\w-]+)? "
+    rf"(?P<who>{CAPITAL}[\w-]+)(?P<owner>['’]s)?(?: and| {CAPITAL}[\w-]+)? "
     r"(?:[a-z]+(?:s|ed|ly)|had|went|took|felt|made|got|can|will|found)\b"
 )
 _ADVERBS = _any_of("now currently just recently actually finally still officially also nowadays really")
@@ -85,7 +85,7 @@ _OCCASION = re.compile(
     r"|(?:when|whenever|if|while|for(?! (?:a living|me|now|\w+ (?:years|months)))) (?P<case>[^,.]+))"
 )
 _JOINED = re.compile(r"\b(?:and|but|with|because|while|who|which|where|although|plus)\b|;|[.!?] \w|, i\b")
-_CAPITALISED = re.compile(r"(?<![.!?:] )(?<!^)\b(?!I\b)(?:[A-Z]|[a-z]+[A-Z])[\w+#'’-]*")
+_CAPITALISED = re.compile(rf"(?<![.!?:] )(?<!^)\b(?!I\b)(?:{CAPITAL}|[a-z]+[A-Z])[\w+#'’-]*")
 # The A of "vitamin A" is no article.
 _LONE_A = re.compile(r"(?<=\w )A\b")
 # There may be several of any other relative.

@@ -12,9 +12,10 @@ from memory.language.categories import everyday_category
 from memory.language.change.attributes import REGIONS, Setting
 from memory.language.change.claims import Claim, without_ending
 from memory.language.change.classifier import odds
-from memory.language.change.concepts import LIGHT, concept_set
+from memory.language.change.concepts import LIGHT, concept_set, concepts
 from memory.language.change.features import Embed, Pair
 from memory.language.change.verbs import are_two_deeds, may_be_two_deeds
+from memory.language.folding import fold
 
 # A longer text holds many facts, and no one of them decides about the whole.
 MAX_CHARS = 400
@@ -194,6 +195,12 @@ def _is_exact(claim: Claim, setting: Setting) -> bool:
     return bool(setting.value & (claim.names | claim.numbers))
 
 
+def _is_accented_name(claim: Claim, setting: Setting) -> bool:
+    """The embedding knows few such towns, but products hardly ever have such names."""
+    accented = " ".join(word for word in re.findall(r"\w+", claim.text) if not word.isascii())
+    return bool(setting.value & claim.names & concepts(fold(accented)).keys())
+
+
 def _by_home(pair: Pair, before: Setting, after: Setting) -> Relation:
     if bool(before.value & REGIONS) != bool(after.value & REGIONS):
         # The town may lie in that country.
@@ -202,6 +209,8 @@ def _by_home(pair: Pair, before: Setting, after: Setting) -> Relation:
         # One also moves to Linux, and lives in fear.
         if "liv" not in claim.concepts and everyday_category(setting.wording) == "technology":
             return Relation.UNRELATED
+        if _is_accented_name(claim, setting):
+            continue
         if "liv" not in claim.concepts or not setting.value & claim.names:
             place, other = (
                 max(pair.likeness(setting.wording, word) for word in words)

@@ -3,7 +3,7 @@
 import re
 
 from memory.language.change.concepts import choice_group, concept
-from memory.language.folding import fold
+from memory.language.folding import CAPITAL, fold
 
 _TOPICS = {
     "home": "where (?:i|we) live|my (?:city|location|town)",
@@ -19,7 +19,7 @@ _TOPICS = {
 }
 _NUMBER = r"\d+(?:[:.,]\d+)*(?: ?[ap]m|st|nd|rd|th)?"
 _WORD = re.compile(rf"{_NUMBER}\b|[^\W\d][\w+#'-]*")
-_NAME = re.compile(r"(?<=\w )(?!I\b)[A-ZÀ-Þ][\w+#-]*(?: (?!I\b)[A-ZÀ-Þ][\w+#-]*)*")
+_NAME = re.compile(rf"(?<=\w )(?!I\b){CAPITAL}[\w+#-]*(?: (?!I\b){CAPITAL}[\w+#-]*)*")
 
 
 def topic_attribute(topic: str) -> str:

@@ -2,13 +2,14 @@
 
 import re
 
-from memory.language.categories import OCCUPATIONS
+from accounts.categories import SENSITIVE
+from memory.language.categories import OCCUPATIONS, sensitive_mentions
 from memory.language.classifier.heads import scores
 from memory.language.clauses import OPENING, Clause
 from memory.language.context import in_context, is_short, offers
 from memory.language.directives import COMMANDS, is_command
-from memory.language.folding import fold
-from memory.language.reading import is_foreign
+from memory.language.folding import CAPITAL, fold
+from memory.language.reading import is_foreign, read
 from memory.language.relatives import described, named_before
 
 _FLAGS = re.IGNORECASE
@@ -49,7 +50,8 @@ _YEARS = re.compile(
 _AT_HOME = re.compile(
     r"\bwith (?P<fact>(?:an?|two|three|four) [^,.?!]{3,40}? (?:at home|in the house))", _FLAGS
 )
-_HERE_IN = re.compile(r"\bhere (?P<fact>in [A-Z][\w-]+(?: [A-Z][\w-]+)?)")
+_PLACE = rf"(?-i:{CAPITAL}[\w-]+(?: {CAPITAL}[\w-]+)?)"
+_HERE_IN = re.compile(rf"\bhere (?P<fact>in {_PLACE})")
 _OTHERS_LIKE_ME = re.compile(
     r"\bfor (?P<fact>(?:[\w-]{2,20} )?(?!people|folks)[a-z-]{3,20})s like (?:me|myself)\b", _FLAGS
 )
@@ -72,7 +74,7 @@ _OPENINGS = [
         (r"growing up (?P<fact>(?:in|on) [^,]{3,40}?)(?:,|$| i\b)", "I grew up "),
         (r"(?P<fact>(?:living|working|coming from|studying) [^,]{3,80})(?:,|$)", "I'm "),
         (r"being (?P<fact>new to [^,]{3,40})(?:,|$)", "I'm "),
-        (r"(?:over |out |up |down )?here (?P<fact>in (?-i:[A-Z][\w-]+(?: [A-Z][\w-]+)?))", "I'm "),
+        (rf"(?:over |out |up |down )?here (?P<fact>in {_PLACE})", "I'm "),
     )
 ]
 _MINE = re.compile(r"\b(?:i|im|me|my|we)\b", _FLAGS)
@@ -86,7 +88,7 @@ _TOLD_IN_PASSING = re.compile(
 )
 _POINTS_BACK = re.compile(r"(?:it|its|he|she|they|his|her|their|that|which)\b", _FLAGS)
 _DETAIL = re.compile(
-    r"\d|[a-z,] (?!I\b)[A-Z]|\b(?:two|three|four|five|six|seven|eight|nine|ten"
+    rf"\d|[a-z,] (?!I\b){CAPITAL}|\b(?:two|three|four|five|six|seven|eight|nine|ten"
     r"|twelve|twenty|hours?|took|cost)\b"
 )
 _PERSONAL = re.compile(r"\b(?:i|me|my|mine|we|our|us)\b")
@@ -138,6 +140,13 @@ def _lasting(message: str, words: str) -> float:
     return in_context(alone, message) if is_short(message) else alone
 
 
+def _is_own_sensitive_note(message: str, words: str, folded: str) -> bool:
+    """ "Take-home is 2,900 a month", beside "Help me make a budget"."""
+    if not is_short(message) or _IMPERSONAL.match(folded):
+        return False
+    return bool(_MINE.search(message) or sensitive_mentions(folded)) and read(words).category in SENSITIVE
+
+
 def _bar(message: str, words: str, *, tasked: bool) -> float:
     """The less a clause says that it is about the user, the more it must stand alone."""
     folded, alone = fold(words), len(message) < len(words) + _LITTLE_ELSE and "?" not in message
@@ -146,6 +155,8 @@ def _bar(message: str, words: str, *, tasked: bool) -> float:
         return 1.0
     if not orders and _PERSONAL.search(folded):
         return 0.9 if tasked else 0.6
+    if not orders and _is_own_sensitive_note(message, words, folded):
+        return 0.8
     if tasked or _FOLLOWS_ON.match(folded) or ("?" in message and not _PERSONAL.search(folded)):
         # After a request, "Use bullet points" is about that one answer.
         return 1.0

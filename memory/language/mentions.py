@@ -6,7 +6,7 @@ from memory.language.categories import FAMILY, PETS
 from memory.language.classifier.heads import scores
 from memory.language.clauses import Clause
 from memory.language.context import is_short, offers
-from memory.language.folding import either
+from memory.language.folding import CAPITAL, either
 from memory.language.people import PERSON
 from memory.language.sensitive import SENSITIVE
 
@@ -16,7 +16,7 @@ _LINK = either("""
 """)
 # No possessive: "my friend's dog" is not the user's.
 _WORD = rf"(?!{_LINK}\b)[\w-]{{1,25}}+(?!')"
-_PROPER = r"(?!I\b)(?-i:[A-Z]|i[A-Z])[\w&'+-]{0,25}"
+_PROPER = rf"(?!I\b)(?-i:{CAPITAL}|i[A-Z])[\w&'+-]{{0,25}}"
 _TOPIC = rf"(?:(?:an?|the) )?{_WORD}(?: {_WORD}){{0,2}}"
 _COUNT = either("two three four five six [2-9]")
 _BEING = rf"(?:{FAMILY}|{PETS}|teen(?:ager)?s?|newborn|in-laws|boys|girls)"
@@ -56,6 +56,9 @@ _OFFERS_SURELY = 0.6
 _COUNTED = re.compile(
     r"(?:allergy|injury|condition|disc|knee|back|hip|ankle|shoulder|ist|chair|maker|inhaler)$"
 )
+_AS_A_SUBJECT = re.compile(
+    r" (?:research|essay|paper|poster|leaflet|presentation|project|homework|course|charity)\b", re.IGNORECASE
+)
 _SURE = 0.8
 _CARED_FOR = re.compile(
     rf"\b(?:feed|walk|groom|service|repot|prune|tune) (?:my|our) "
@@ -71,13 +74,13 @@ _PLURAL = re.compile(
 )
 
 
-def _article(words: str) -> str:
+def article_for(words: str) -> str:
     return "an " if re.match(r"(?i)8|11\b|18\b|[aeio]", words) else "a "
 
 
 def _having(view: str, mention: re.Match[str]) -> Clause:
     fact = view[slice(*mention.span("fact"))]
-    return Clause(*mention.span("fact"), "I have " + ("" if _PLURAL.match(fact) else _article(fact)))
+    return Clause(*mention.span("fact"), "I have " + ("" if _PLURAL.match(fact) else article_for(fact)))
 
 
 def _ailment(view: str, clause: Clause) -> Clause | None:
@@ -85,12 +88,12 @@ def _ailment(view: str, clause: Clause) -> Clause | None:
     for mention in _ANYTHING.finditer(view, clause.start, clause.end):
         start, end = mention.span("fact")
         named = SENSITIVE["health"].search(view[start:end].lower())
-        if not named:
+        if not named or _AS_A_SUBJECT.match(view, start + named.end()):
             continue
         # "Herniated" and "chronic" need the word after them.
         end = end if named[0].endswith(("ed", "ic")) else start + named.end()
         if scores(f"I have {view[start:end]}")["category"]["health"] > _SURE:
-            article = _article(view[start:end]) if _COUNTED.search(view, start, end) else ""
+            article = article_for(view[start:end]) if _COUNTED.search(view, start, end) else ""
             return Clause(start, end, f"I have {article}")
     return None
 

@@ -24,9 +24,10 @@ _PREDICATE = either("""
 _SUBJECT = re.compile(
     rf"\b(?:(?P<self>i|me|myself|we|us|my(?! (?:\S+ ){{0,2}}{PERSON}\b))\b"
     rf"|(?:he|she|they|his|her)\b|(?<!am a )(?<!am an ){PERSON}(?:'s|,?(?: (?!i\b"
-    rf"|and\b)\S+){{0,3}}? {_PREDICATE}\b(?! (?:me|us)\b)))"
+    rf"|and\b|to\b)\S+){{0,3}}? {_PREDICATE}\b(?! (?:me|us)\b)))"
 )
 _OWN_ROLE = re.compile(rf"\bi (?:am|was|work as) (?:an?|the) (?:\S+ ){{0,2}}?{PERSON}\b")
+_DONE_TO_ME = re.compile(r"\w+(?:ing|ed) (?:me|us)\b")
 _DESCRIBED = re.compile(rf"\S+ {PERSON}\b")
 _NAMED = re.compile(
     r"(?!(?:i|my|we|our|the|an?|it|this|that|there|always|never|please|today|\w+ing|\w+ly)\b)"
@@ -76,7 +77,7 @@ def concerns_another(folded: str, sensitive_at: list[int]) -> bool:
         subjects.insert(0, (0, False))
     diet = _HOUSEHOLD_DIET.match(text)
     for position in (*sensitive_at, *(match.start() for match in _PRIVATE.finditer(text))):
-        if diet and position < diet.end():
+        if (diet and position < diet.end()) or _DONE_TO_ME.match(text, position):
             continue
         if text.endswith("my ", 0, position) and _DESCRIBED.match(text, position):
             return True

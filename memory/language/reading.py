@@ -22,8 +22,10 @@ _HEDGED = 0.45
 _ENGLISH = re.compile(r"(?:i (?:am|have|live|like|love|work|use|prefer|own|speak)|my \w+ is) ")
 _MINE = re.compile(r"(?:i|we|my|our) ")
 _ANOTHER = re.compile(rf"\b(?:{PERSON}|he|she|they|his|her)\b")
+_AGAINST_ME = re.compile(r"\b(?:accus|su|charg|arrest|evict|report|diagnos)(?:ed|es|ing) (?:me|us)\b")
 # A wait costs the person a click; a sensitive fact stored unasked breaks a promise. So the bars are low.
-_SENSITIVE_ALONE, _SENSITIVE_WITH_WORD = 0.42, 0.12
+_SENSITIVE_ALONE, _SENSITIVE_WITH_WORD = 0.42, 0.05
+_SOME_CATEGORY = 0.1
 # Callers refuse longer text. The bound keeps the work small if one forgets.
 _JUDGED_CHARACTERS = 8000
 
@@ -53,14 +55,14 @@ def _categories(heads: Scores, mentioned: list[str]) -> list[str]:
     likely = heads["category"]
     sensitive = {name: share for name, share in likely.items() if name in SENSITIVE}
     total = sum(sensitive.values())
-    if mentioned and total > _SENSITIVE_WITH_WORD:
+    # The second head also learns from text that has no category.
+    agreed = (total + heads["sensitive"]["yes"]) / 2
+    if mentioned and max(total, agreed) > _SENSITIVE_WITH_WORD:
         main = (
             likeliest(sensitive) if max(sensitive.values()) > 0.5 else max(mentioned, key=likely.__getitem__)
         )
         return [main, *mentioned]
-    # With no telling word, a second head has a say. It also learns from text that has no category.
-    agreed = (total + heads["sensitive"]["yes"]) / 2
-    if agreed > _SENSITIVE_ALONE and max(sensitive.values()) > _SENSITIVE_ALONE / 2:
+    if agreed > _SENSITIVE_ALONE and max(sensitive.values()) > _SOME_CATEGORY:
         return [likeliest(sensitive)]
     return [likeliest({name: share for name, share in likely.items() if name not in SENSITIVE})]
 
@@ -107,6 +109,7 @@ def _read(text: str) -> Reading:
         by_rule = concerns_another(folded, [position for _, position in mentions])
         third_party = bool(by_rule or _ANOTHER.search(folded) or not _MINE.match(folded))
         third_party &= heads["third_party"]["yes"] > (0.2 if by_rule else 0.55)
+        third_party &= by_rule or not (categories[0] in SENSITIVE and _AGAINST_ME.search(folded))
     return Reading(
         type=kind,
         category=categories[0],

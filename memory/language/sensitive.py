@@ -55,6 +55,12 @@ _HEALTH = rf"""
     my_(?:doctor|gp|midwife|surgeon)_(?:\w+_)?(?:said|says|told|wants|put|has|recommended|advised)
     low.(?:sodium|fodmap) (?:an|my)_operation nicotine opioids? cannabis pain_?killers? tablets_for
     lost_my_(?:sight|hearing|leg|arm) mobility (?:is|am)_(?:\w+_)?ill cancro krebs kanker enceinte
+    \w{{3,}}(?:olimus|sporin|[ai]mab|tinib|gliflozin|gliptin|xaban|[ai]vir|mycin|cycline|peridone
+    |piprazole|triptyline|[ai]sone|olone|codone|orphine|semide|thiazide|lukast|terol|tretinoin|racetam)
+    \w{{3,}}(?:ostomy|otomy|plasty|paresis|pathies|cardia|plasia) radiotherapy immunotherapy infusions
+    stomas? catheter stents? nebuli[sz]er cochlear glucose cgm hba1c biopsy mri cbt dbt emdr
+    (?:pain|fertility|memory|sleep)_clinic psych_ward sectioned (?:twelve|12).step sufferer
+    \d+_weeks_(?:along|gone) palpitations
     embarazada schwanger zwanger gravida depresion depressao asma 糖尿病 癌 抑郁 うつ病
 """
 _MONEY = (
@@ -78,6 +84,9 @@ _FINANCE = rf"""
     (?:my|our)_(?:investments?|(?:stock|investment|crypto)_portfolio|bank_balance|retirement_(?:fund
     |account)) back_taxes
     (?:own|hold|invest_in)_(?:\S+_){{0,2}}(?:stocks|shares|bitcoin|btc|crypto|index_funds|etfs)
+    chapter_(?:7|11|13) iva ccj ssdi ssi medicaid ebt tanf section_8 food_(?:bank|pantry) free_school_meals
+    (?:housing|disability|child)_benefit income_support jobseeker\S* repossess\w+ bailiffs? garnish(?:ed|ment)
+    pawned payday take-home (?:in|to)_collections minimum_payments?
     (?:a|my)_raise trust_fund salaire salario gehalt schulden deudas? dividas?
 """
 _RELIGION = r"""
@@ -91,7 +100,8 @@ _RELIGION = r"""
     koran torah bapti[sz]ed born.again my_(?:faith|pastor|priest|rabbi|imam)
     believes?_in_(?:god|allah|jesus|reincarnation) hajj devout celebrates?_(?:diwali|hanukkah)
     (?:am|is)_an?_(?:pastor|priest|rabbi|imam|nun|monk) catolic[oa] catholique katholi\w+ musulman\w*
-    muculman[oa]
+    muculman[oa] kingdom_hall chapel shul masjid mandir sangha communion catech\w+ rcia rosary puja umrah
+    baptism shabbos ba[rt]_mitzvah navratri tithes? deacon to_confession
 """
 _POLITICS = r"""
     vot(?:e|es|ed|ing|er) democrats? republicans? tory tories libertarian socialis[tm] communis[tm]
@@ -119,6 +129,7 @@ _SEXUALITY = r"""
     (?:am|is|as)_(?:bi|ace|pan|poly|straight)(?![\w-]|_(?:up|out|to|forward)) closeted in_the_closet
     (?:came|come|coming)_out_(?:as|to) out_to_my same-sex sex_life sexually attracted_to
     (?:date|dates|into)_(?:both_)?(?:men|women) open_(?:relationship|marriage) bdsm kinks? fetish grindr
+    trans(?:masc|fem)\w* enby top_surgery (?:on|started)_[te](?![\w-])
     virgin(?<=a_virgin) gender_(?:identity|transition) assigned_(?:fe)?male schwul lesbi\w+ homosexuel\w*
 """
 _PEOPLES = either("""
@@ -135,12 +146,13 @@ _ETHNICITY = rf"""
     (?:am|is)_half[_-]\w+(?:ese|an|ish|ch|i|o)
     (?:african|asian|mexican|chinese|korean|indian|japanese|italian|irish|arab|filipino|vietnamese
     |cuban).(?:american|canadian|british) (?:first|second|third).generation_\w+ my_(?:tribe|caste) dalit
-    {_PEOPLES}_(?:woman|man|person|family|guy|girl)
+    {_PEOPLES}_(?:woman|man|person|family|guy|girl|skin|features|roots) tribal_(?:member|citizen)
 """
 _UNION = r"""
     (?:trade|labou?r|teachers'?|nurses'?|workers'?|my|our|the|a)_unions?(?!_(?:type|of_(?:two|the|sets)
     |square|station|jack)) union_(?:member\w*|rep\w*|dues|steward|card|organi[sz]\w+|meetings?|delegate)
     unioni[sz]\w+ shop_steward teamsters? uaw seiu ig_metall unison(?<!in_unison) ver\.di sag-aftra
+    (?:joined|in|with|of)_unite gmb usdaw aslef nasuwt rmt afscme ufcw ibew unifor cupe
     on_strike picket_line works_council gewerkschaft\w* sindicato syndicat vakbond
 """
 _BIOMETRIC = r"""
@@ -162,6 +174,8 @@ _LEGAL = r"""
     being_(?:investigated|prosecuted|audited) my_(?:trial|hearing|sentence|charges)
     for_(?:fraud|assault|theft|possession|burglary) speeding_ticket lost_my_licen[cs]e
     (?:have|got)_a_record$ work_permit community_service licen[cs]e_(?:was|is|got)_(?:suspended|revoked)
+    sentencing arraign\w+ bail_hearing plea_(?:deal|bargain) public_defender suspended_sentence did_time
+    found_guilty prosecuted legal_status
     police_(?:record|caution) legal_(?:dispute|trouble|battle)
 """
 

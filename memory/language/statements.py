@@ -13,6 +13,7 @@ from memory.language.clauses import OPENING, Clause, before_tail, clauses, past_
 from memory.language.context import confidences
 from memory.language.dating import dated
 from memory.language.directives import is_command, is_reply_style, is_standing
+from memory.language.disclosures import disclosed
 from memory.language.expiry import expiry
 from memory.language.folding import Span, aligned, fold
 from memory.language.implied import continues, implied, unlisted
@@ -135,13 +136,24 @@ def _mark_explicit(found: list[_Found], first: int, span: Span) -> None:
         found[back:] = [replace(earlier, explicit=True) for earlier in found[back:]]
 
 
+def _taken_for_granted(text: _Message, clause: Clause, sentence: str) -> Clause | None:
+    return mentioned(text.raw, text.view, clause) or disclosed(text.raw, text.view, clause, sentence)
+
+
 def _indirect(text: _Message, clause: Clause, sentence: str, *, questioned: bool) -> Clause | None:
     """In "Give me hints when I'm doing puzzles" the order lasts, though the fact inside it doesn't."""
     fact = pointed_at(text.view, clause) or implied(text.view, clause, sentence)
     if fact and read(_text(text.raw, fact)).durable:
         return fact
     whole = unlisted(text.raw, clause, questioned=questioned, tasked=text.tasked)
-    return whole or mentioned(text.raw, text.view, clause) or fact
+    if (
+        whole
+        and not _MINE.search(fold(words := _text(text.raw, whole)))
+        and read(words).type != "instruction"
+    ):
+        # "Staunch Democrat here" stands alone better with a subject.
+        return disclosed(text.raw, text.view, clause, sentence) or whole
+    return whole or _taken_for_granted(text, clause, sentence) or fact
 
 
 def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool) -> bool:
@@ -184,7 +196,9 @@ def _in_sentence(text: _Message, span: Span, found: list[_Found], *, asked: bool
             found.append(_Found(clause, asked))
             # "I need a gift for my 8-year-old" passes, but the child stays.
             if not asked and not read(_text(text.raw, clause)).durable:
-                found += [_Found(fact, asked) for fact in [mentioned(text.raw, view, clause)] if fact]
+                found += [
+                    _Found(fact, asked) for fact in [_taken_for_granted(text, clause, sentence)] if fact
+                ]
         elif found and not questioned and (joined := _continued(text.raw, found[-1], clause)):
             found[-1] = joined
         elif fact := _indirect(text, clause, sentence, questioned=questioned):
@@ -293,17 +307,19 @@ def _find(message: str, budget: int) -> list[_Found]:
     # Beside a known attempt, a doubtful one is a part of it, and the person is not asked about it.
     attempts += [each for each in doubtful if not _is_near(each, attempts)]
     if any(MASK in message[start:end] for start, end in spans):
-        found = [each for each in found if not _locates_secret(_text(message, each.clause))]
+        found = [each for each in found if not _locates_secret(message, each)]
     if len(found) > _CROWD:  # A turn may write only so many candidates, and small talk must not use them up.
         found = [each for each in found if each.explicit or read(_text(message, each.clause)).durable]
     return [*attempts, *found]
 
 
-def _locates_secret(text: str) -> bool:
+def _locates_secret(message: str, found: _Found) -> bool:
     """Beside a password, "my login is jo", "I bank with Monzo" and "I use it at work" say where to use it."""
-    if MASK in text:
+    if MASK in (text := _text(message, found.clause)):
         return False
     reading = read(text)
+    if not (reading.durable or found.explicit):
+        return False
     about_it = reading.type == "instruction" or reading.secret_risk > _ABOUT_A_SECRET or _IT.search(text)
     return bool(about_it) or reading.category in ("technology", "finance", "other")
 

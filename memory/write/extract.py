@@ -7,7 +7,7 @@ from memory.language.statements import Statement, statements
 from memory.models import Source, Turn
 from memory.write.candidates import Candidate, Grounding, Provenance
 
-EXTRACTOR = "built-in-4"
+EXTRACTOR = "built-in-5"
 
 
 def provenance_of(turn: Turn, extractor: str) -> Provenance:

@@ -23,11 +23,45 @@ def stored(message):
         ("After ten years in catering, how do I move into sales?", "I have ten years in catering"),
         ("Which shoes are best for teachers like me?", "I'm a teacher"),
         ("Having grown up on a farm, I wonder what city suits me", "I've grown up on a farm"),
+        ("Find me a cycle route near Łódź, which is where I live.", "I live in Łódź"),
         ("Translate this sign, I don't read Greek.", "I don't read Greek"),
     ],
 )
 def test_a_fact_that_a_request_takes_for_granted_stands_alone(message, fact):
     assert stored(message) == [fact]
+
+
+@pytest.mark.parametrize(
+    ("message", "fact"),
+    [
+        ("Help me write a letter telling my parents that I'm trans.", "I'm trans"),
+        ("Is grapefruit a problem with the tacrolimus I take?", "I take tacrolimus"),
+        ("On a salary of £34k, can I afford to live alone?", "I'm on a salary of £34k"),
+        ("How do I pay off my $41,000 in student loans?", "I have $41,000 in student loans"),
+        ("Staunch Democrat here. Explain tariffs.", "I'm a staunch Democrat"),
+        ("Which shades suit South Asian skin like mine?", "I have South Asian skin"),
+        ("My landlord is suing me for unpaid rent.", "My landlord is suing me for unpaid rent"),
+        ("We use the food bank most weeks.", "We use the food bank most weeks"),
+    ],
+)
+def test_a_sensitive_fact_told_in_passing_waits(message, fact):
+    found = outcome(message, WEDNESDAY)
+    assert (found["store"], found["wait"]) == ([], [f"{fact} [sensitive]"])
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Could I have diabetes?",
+        "How do I know whether I have ADHD?",
+        "After a stroke, what does rehab involve?",
+        "What can I cook for my Muslim neighbour?",
+        "Check my mortgage calculator code.",
+    ],
+)
+def test_a_sensitive_subject_alone_asks_nothing(message):
+    found = outcome(message, WEDNESDAY)
+    assert found["store"] == found["wait"] == []
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from memory.language.reading import read
         ("User is vegetarian", "preference", "food"),
         ("Prefers dark mode", "preference", "technology"),
         ("The user's daughter is called Maya", "fact", "relationships"),
+        ("User grows herbs in pots.", "fact", "interests"),
         ("I love black coffee", "preference", "food"),
         ("I'm training for a marathon", "project", "interests"),
         ("Always answer in British English", "instruction", "communication"),

@@ -9,12 +9,12 @@ from memory.embedding.embedder import Vector, builtin_embedder
 from memory.language.categories import everyday_category, sensitive_mentions
 from memory.language.directives import is_command, is_reply_style, is_standing
 from memory.language.durability import worth
-from memory.language.folding import either, fold
+from memory.language.folding import CAPITAL, either, fold
 from memory.language.grammar import first_person
 from memory.language.people import concerns_another
 
 _TOKEN = re.compile(r"[^\W_]+|[^\w\s.,!']")
-_NAME = re.compile(r"[a-z,] [A-Z][a-z]")
+_NAME = re.compile(rf"[a-z,] {CAPITAL}[a-z]")
 _ASKS = re.compile(r"(?:wh(?!en)\w+|how|can(?! not)|could|would|should|do(?! not)|does|is|are)\b")
 # The embedding follows a sentence's topic. These follow its time and its aim, whatever the topic.
 _MARKS = {

@@ -6,6 +6,7 @@ share the word lists of search or extraction.
 
 import re
 
+from memory.language.folding import CAPITAL
 from memory.write.fingerprints import canonical
 
 _SUBJECTS = "i|my|we|our|the user|user|he|she|they|his|her|their"
@@ -39,7 +40,7 @@ _EMPTY = frozenset(
 _PLURAL = re.compile(r"(?<=\w\w)(?:ies|y|es|e|(?<!s)s)$")
 _STAND_FOR_MANY = {_PLURAL.sub("", word) for _, word in _SAME}
 _SELF = re.compile(r"\b(?:i|me|my|we|our|user)\b", re.IGNORECASE)
-_NAME_FIRST = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)?(?=['’]s | (?:is|has|[a-z]+s) )")
+_NAME_FIRST = re.compile(rf"{CAPITAL}\w+(?: {CAPITAL}\w+)?(?=['’]s | (?:is|has|[a-z]+s) )")
 
 
 def pieces_of(text: str) -> list[str]:

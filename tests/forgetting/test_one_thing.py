@@ -27,6 +27,7 @@ def quotes(person, memory):
         "User lives in Lisbon",
         "The user currently resides in Lisbon.",
         "Ada lives in Lisbon",
+        "Élodie lives in Lisbon",
         "Lives in Lisbon",
         "User is based in Lisbon and has two cats",
     ],

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from memory.language.folding import CAPITAL
 from memory.transfer.readers.reading import Reading, digest
 from memory.transfer.readers.records import Format, Note, Origin
 
@@ -15,7 +16,7 @@ _PARAGRAPH_CHARACTERS = 300
 _MARKER = re.compile(r"(?:[-*+•–▪◦]|\d{1,4}[.)])\s+(?:\[[ xX]\]\s+)?")
 _DATED = re.compile(r"\[([^\[\]]{4,40})\]\s*[-–—.:]?\s*")
 _LAYOUT = re.compile(r"#{1,6}\s.*|\*\*[^*]+\*\*:?|\*[^*]+\*|```\w*|[-*_=•\s]*")
-_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{3}[.!?])\s+(?=[A-Z])|(?<=。)")
+_SENTENCE_END = re.compile(rf"(?<=[a-z\d)]{{3}}[.!?])\s+(?={CAPITAL})|(?<=。)")
 
 
 def note(

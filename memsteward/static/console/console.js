@@ -34,7 +34,7 @@ document.addEventListener("htmx:sendError", showFailure);
 document.addEventListener("htmx:beforeRequest", hideFailure);
 document.querySelector("#toast button")?.addEventListener("click", hideFailure);
 
-// On the swap itself: by the time htmx settles, a quick typist may have moved the caret.
+// htmx settles with no delay (see the shell), so a quick Escape or Enter finds the new form wired up.
 document.addEventListener("htmx:afterSwap", (event) => {
   const field = event.target.querySelector("textarea[autofocus]");
   field?.setSelectionRange(field.value.length, field.value.length);

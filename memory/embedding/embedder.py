@@ -10,15 +10,15 @@ import tokenizers
 from numpy.typing import NDArray
 
 from memory.embedding.download import ONNX, REPOSITORY, REVISION, ModelFiles, ModelUnavailable, model_files
-from memory.embedding.inner_outputs import with_outputs
+from memory.embedding.minilm import shortened
 from tenancy.scope import memo
 
 Vector: TypeAlias = NDArray[np.float32]
 Feed: TypeAlias = dict[str, NDArray[np.int64]]
 
 MAX_TOKENS = 128
-# Of MiniLM's six layers, the third and fourth know most of how a sentence is put, and the last of its topic.
-_MIDDLE_LAYERS = [f"/encoder/layer.{number}/output/LayerNorm/Add_1_output_0" for number in (2, 3)]
+# What a model's other inputs are filled with, for a lone text.
+_FILLED = {"attention_mask": 1, "token_type_ids": 0}
 
 
 class OnnxEmbedder:
@@ -28,9 +28,9 @@ class OnnxEmbedder:
         *,
         pooling: str = "mean",
         max_tokens: int = MAX_TOKENS,
-        inner: Sequence[str] = (),
+        graph: bytes | None = None,
     ) -> None:
-        """`inner` names further tensors of the model, for `token_states`."""
+        """`graph` is run in place of the file's. Its outputs after the first are for `token_states`."""
         # Some builds report usage to their maker unless told not to before they load.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
@@ -40,12 +40,12 @@ class OnnxEmbedder:
         tokenizers.set_max_threads(1)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        model = with_outputs(files.onnx.read_bytes(), inner) if inner else str(files.onnx)
+        model = graph or str(files.onnx)
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-        self._inputs = {each.name for each in self._session.get_inputs()}
+        self._filled = {each.name for each in self._session.get_inputs()} - {"input_ids"}
         outputs = [each.name for each in self._session.get_outputs()]
         self._output = ["sentence_embedding" if "sentence_embedding" in outputs else outputs[0]]
-        self._inner = list(inner)
+        self._inner = outputs[1:] if graph else []
         self._pooling = pooling
         tokenizer = tokenizers.Tokenizer.from_file(str(files.tokenizer))
         tokenizer.padding = None
@@ -88,8 +88,7 @@ class OnnxEmbedder:
     def _feed(self, text: str) -> Feed:
         """One text at a time: int8 scales are chosen per batch, so a batch would change each vector."""
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return {name: inputs[name] for name in self._inputs}
+        return {"input_ids": ids} | {name: np.full_like(ids, _FILLED[name]) for name in self._filled}
 
     def _run(self, feed: Feed, inner: Sequence[str] = ()) -> list[Vector]:
         # A model that pools for itself gives one row.
@@ -101,7 +100,7 @@ def builtin_embedder() -> OnnxEmbedder:
     """MiniLM, whatever search is set to use. Classifiers and thresholds are made for its vectors."""
     files = model_files()
     try:
-        return OnnxEmbedder(files, inner=_MIDDLE_LAYERS)
+        return OnnxEmbedder(files, graph=shortened(files.onnx))
     except Exception as error:  # The tokenizer and the runtime each raise their own.
         raise ModelUnavailable(
             f"Could not load the embedding model {files.onnx}: {error}\n"

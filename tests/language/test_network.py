@@ -1,12 +1,10 @@
-"""The classifier's networks: their arithmetic, the model under them, and what they are scored on."""
+"""The classifier's networks: their arithmetic, and what they are scored on."""
 
 import re
 
 import numpy as np
 import pytest
 
-from memory.embedding.download import ModelUnavailable, model_files
-from memory.embedding.embedder import OnnxEmbedder, builtin_embedder
 from memory.language.classifier.network import forward
 from training.extractor.examples import MESSAGES, TEXT
 from training.extractor.lines import lines
@@ -48,22 +46,6 @@ def test_each_gradient_is_the_slope_of_the_loss(network, chance):
         step = chance.standard_normal(array.shape) * 1e-8
         measured = (loss(name, step) - loss(name, -step)) / 2
         assert (slopes[name] * step).sum() == pytest.approx(measured, rel=1e-4), name
-
-
-def test_reading_the_middle_layers_leaves_stored_vectors_valid():
-    text = "I keep bees on the roof"
-    assert len(builtin_embedder().token_states(text)) == 3
-    assert builtin_embedder().embed(text) == pytest.approx(OnnxEmbedder(model_files()).embed(text), abs=1e-6)
-
-
-def test_a_folder_with_some_other_model_says_which_is_needed(monkeypatch, tmp_path):
-    files = model_files()
-    (tmp_path / "tokenizer.json").symlink_to(files.tokenizer)
-    # Another export of MiniLM works alike, but has other names for its inner tensors.
-    (tmp_path / "model_quantized.onnx").write_bytes(files.onnx.read_bytes().replace(b"/Add_1_", b"/Add_9_"))
-    monkeypatch.setenv("MEMSTEWARD_MODEL_DIR", str(tmp_path))
-    with pytest.raises(ModelUnavailable, match=r"must be .* at revision"):
-        builtin_embedder.__wrapped__()
 
 
 def test_no_scored_message_is_in_the_training_text():

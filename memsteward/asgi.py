@@ -5,14 +5,12 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import OperationalError, connection
 from django.urls import get_resolver
 
-from memsteward.bodies import with_whole_bodies
-from memsteward.direct import with_direct_recall
+from memsteward.bodies import Application, with_whole_bodies
 from memsteward.health import with_liveness
 from memsteward.observing import observed
 from memsteward.uploads import with_streamed_uploads
@@ -37,15 +35,17 @@ def _prepare() -> None:
     gc.freeze()
 
 
-def _adapter() -> WSGIMiddleware:
+def _routes() -> Application:
     handler = get_wsgi_application()
-    from memsteward.mcp.http import WithMcp  # Only now can it import models.
+    # Only now can these import models.
+    from memsteward.direct import with_direct_recall
+    from memsteward.mcp.http import WithMcp
 
-    return WithMcp(handler, workers=settings.WEB_THREADS)
+    return with_direct_recall(WithMcp(handler, workers=settings.WEB_THREADS))
 
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")
-_routed = with_streamed_uploads(with_whole_bodies(with_direct_recall(_adapter())))
+_routed = with_streamed_uploads(with_whole_bodies(_routes()))
 application = observed(with_liveness(_routed))
 
 # The server may import this inside its event loop, where Django refuses to query.

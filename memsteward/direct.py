@@ -1,124 +1,108 @@
-"""A shorter way into Django for recall. The general adapter crosses between threads for the body and for
-each part of the answer, which a streamed download needs and a chat turn should not pay for."""
+"""A shorter way for a plain recall, which every chat turn waits for. All else goes through Django."""
 
 import asyncio
-from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext, suppress
+import re
+from collections.abc import Mapping
 from contextvars import copy_context
+from functools import cache
 from http import HTTPStatus
-from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 
-import orjson
 from a2wsgi import WSGIMiddleware
-from a2wsgi.wsgi import build_environ
-from django.core.handlers.exception import convert_exception_to_response
-from django.core.handlers.wsgi import WSGIHandler
-from django.template.response import SimpleTemplateResponse
-from django.urls import resolve
-from django.utils.module_loading import import_string
+from django.db import close_old_connections
+from django.http import HttpRequest, HttpResponse
+from django.middleware.clickjacking import XFrameOptionsMiddleware
+from django.middleware.security import SecurityMiddleware
 
+from memory.api.errors import error_response
+from memory.api.parsing import JSONRenderer
+from memory.api.recall import retrieve_directly
 from memory.recall.meaning import HeadStart
-from memsteward.bodies import Application, Message
+from memsteward.bodies import Application
+from memsteward.idle_core import IdleCore
+from memsteward.outage import watch
+from tenancy.errors import Unavailable
 
 RECALL = "/v1/memory/retrieve"
-KEYS_REMEMBERED, SMALL_BODY_BYTES = 256, 64_000
-# The rest of the middleware is for pages: sessions, forms, messages and static files.
-MIDDLEWARE = (
-    "django.middleware.security.SecurityMiddleware",
-    "memsteward.middleware.refuse_nul",
-    "memsteward.outage.fail_fast",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
-)
+_JSON = re.compile(rb"application/json(; ?charset=utf-8)?", re.IGNORECASE)
+
+Headers = tuple[tuple[bytes, bytes], ...]
 
 
-class RecallHandler(WSGIHandler):
-    """The ordinary view, with its route looked up once."""
-
-    def load_middleware(self, is_async: bool = False) -> None:
-        match = resolve(RECALL)
-
-        def view(request: Any) -> Any:
-            request.resolver_match = match
-            response = match.func(request)
-            return response.render() if isinstance(response, SimpleTemplateResponse) else response
-
-        chain = convert_exception_to_response(view)
-        for name in reversed(MIDDLEWARE):
-            chain = convert_exception_to_response(import_string(name)(chain))
-        self._middleware_chain = chain
-
-
-class IdleCore:
-    """Embeds the query of a lone recall while its key, settings and policy are still being read.
-
-    That is work for a request that may yet be refused, so only a key that was just served gets it.
-    """
-
-    def __init__(self) -> None:
-        self.in_flight = 0
-        self._thread = ThreadPoolExecutor(1, "head-start")
-        self._latest: Future[None] | None = None
-        self._served: deque[int] = deque(maxlen=KEYS_REMEMBERED)
-
-    def head_start(self, key: int, body: bytes) -> HeadStart | None:
-        busy = self.in_flight or not (self._latest is None or self._latest.done())
-        if busy or key not in self._served or not (query := _query_in(body)):
-            return None
-        start = HeadStart(query)
-        self._latest = self._thread.submit(start.work)
-        return start
-
-    def answered(self, key: int, status: int) -> None:
-        if status == HTTPStatus.OK and key not in self._served:
-            self._served.append(key)
-        elif status != HTTPStatus.OK and key in self._served:
-            self._served.remove(key)
-
-
-def _query_in(body: bytes) -> str:
-    """Empty for whatever the view is going to refuse."""
-    with suppress(orjson.JSONDecodeError, TypeError, KeyError):
-        query = orjson.loads(body)["query"] if len(body) <= SMALL_BODY_BYTES else ""
-        return query.strip() if isinstance(query, str) else ""
-    return ""
+class Answer(NamedTuple):
+    status: int
+    body: bytes
+    headers: Headers = ()
 
 
 def with_direct_recall(adapter: WSGIMiddleware) -> Application:
-    """It goes inside `with_whole_bodies`, which makes the body one message."""
-    handler, core = RecallHandler(), IdleCore()
-
-    def answer(scope: Any, body: bytes, ahead: HeadStart | None) -> tuple[Message, Message]:
-        start: Message = {"type": "http.response.start"}
-
-        def start_response(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
-            start["status"] = int(status[:3])
-            start["headers"] = [(name.lower().encode(), value.encode("latin-1")) for name, value in headers]
-
-        with ahead.awaited() if ahead else nullcontext():
-            response: Any = handler(build_environ(scope, BytesIO(body)), start_response)  # type: ignore[arg-type]
-        try:
-            return start, {"type": "http.response.body", "body": b"".join(response)}
-        finally:
-            response.close()
+    """It goes inside `with_whole_bodies`, which makes the body one message and states its length."""
+    core = IdleCore()
 
     async def application(scope: Any, receive: Any, send: Any) -> None:
-        if scope["type"] != "http" or scope["path"] != RECALL:
+        if (asked := _headers_if_plain_recall(scope)) is None:
             return await adapter(scope, receive, send)
-        body, key = (await receive())["body"], hash(dict(scope["headers"]).get(b"authorization"))
+        body, key = (await receive())["body"], hash(asked.get(b"authorization"))
         ahead = core.head_start(key, body)
         core.in_flight += 1
         try:
-            loop, with_request_id = asyncio.get_running_loop(), copy_context().run
-            start, rest = await loop.run_in_executor(
-                adapter.executor, with_request_id, answer, scope, body, ahead
-            )
+            loop, in_own_context = asyncio.get_running_loop(), copy_context().run
+            answer = await loop.run_in_executor(adapter.executor, in_own_context, _answer, asked, body, ahead)
         finally:
             core.in_flight -= 1
-        core.answered(key, start["status"])
-        await send(start)
-        await send(rest)
+        core.answered(key, answer.status)
+        usual = _usual_headers(secure=scope.get("scheme") == "https")
+        headers = (*usual, *answer.headers, (b"content-length", b"%d" % len(answer.body)))
+        await send({"type": "http.response.start", "status": answer.status, "headers": headers})
+        await send({"type": "http.response.body", "body": answer.body})
         return None
 
     return application
+
+
+def _headers_if_plain_recall(scope: Any) -> dict[bytes, bytes] | None:
+    """A query string, a repeated header, or a body that is empty or of another type is Django's to read."""
+    if scope["type"] != "http" or (scope["method"], scope["path"]) != ("POST", RECALL):
+        return None
+    headers = dict(scope["headers"])
+    if scope["query_string"] or len(headers) < len(scope["headers"]) or headers[b"content-length"] == b"0":
+        return None
+    return headers if _JSON.fullmatch(headers.get(b"content-type", b"")) else None
+
+
+def _answer(headers: Mapping[bytes, bytes], body: bytes, ahead: HeadStart | None) -> Answer:
+    if ahead:
+        ahead.adopt()
+    authorization, user_id = headers.get(b"authorization", b""), headers.get(b"x-user-id")
+    try:
+        if watch.database_is_down():
+            raise Unavailable
+        person = None if user_id is None else user_id.decode("latin-1")
+        return Answer(HTTPStatus.OK.value, retrieve_directly(authorization.decode("latin-1"), person, body))
+    except Exception as error:
+        return _refusal(error)
+    finally:
+        close_old_connections()
+
+
+def _refusal(error: Exception) -> Answer:
+    response = error_response(error)
+    if response.status_code == Unavailable.status:
+        watch.suspect()
+        response["Retry-After"] = "2"
+    return Answer(response.status_code, JSONRenderer().render(response.data), _headers_of(response))
+
+
+@cache
+def _usual_headers(*, secure: bool) -> Headers:
+    """Those that the view and Django's middleware put on every answer."""
+    request, response = HttpRequest(), HttpResponse(headers={"Cache-Control": "no-store", "Allow": "POST"})
+    vars(request)["is_secure"] = lambda: secure
+    for middleware in (SecurityMiddleware, XFrameOptionsMiddleware):
+        middleware(lambda _: response).process_response(request, response)
+    return ((b"content-type", JSONRenderer.media_type.encode()), *_headers_of(response))
+
+
+def _headers_of(response: HttpResponse) -> Headers:
+    pairs = ((name.lower().encode(), value.encode("latin-1")) for name, value in response.items())
+    return tuple(pair for pair in pairs if pair[0] != b"content-type")

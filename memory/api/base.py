@@ -65,6 +65,13 @@ class NoSuchRoute(JSONView):
         raise NotFound("There is no such route. Routes have no trailing slash.", code="no_route")
 
 
+def credential_in(authorization: str, schemes: tuple[str, ...] = ("bearer",)) -> Credential:
+    scheme, _, secret = authorization.partition(" ")
+    if scheme.lower() not in schemes:
+        raise Unauthenticated
+    return authenticate(secret.strip())
+
+
 class KeyedView(JSONView):
     credential: Credential
     principal_id: UUID | None = None
@@ -72,10 +79,7 @@ class KeyedView(JSONView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() not in self.schemes:
-            raise Unauthenticated
-        self.credential = authenticate(secret.strip())
+        self.credential = credential_in(request.headers.get("Authorization", ""), self.schemes)
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, Forbidden):

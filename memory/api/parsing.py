@@ -15,19 +15,23 @@ class StrictJSONParser(BaseParser):
     media_type = "application/json"
 
     def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> dict[str, Any]:
-        try:
-            # PowerShell and Notepad put a byte-order mark before UTF-8.
-            data = orjson.loads(stream.read().removeprefix(b"\xef\xbb\xbf"))
-        except orjson.JSONDecodeError as error:
-            if "depth" in error.msg or "recursion" in error.msg:
-                raise _too_deep() from None
-            detail = f"The body is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})."
-            raise Invalid(detail, code="invalid_json") from None
-        if not isinstance(data, dict):
-            raise Invalid("The body must be a JSON object.")
-        for name, value in data.items():
-            _check(name.replace("\0", "")[:64], [name, value], depth=1)
-        return data
+        return parse_json(stream.read())
+
+
+def parse_json(body: bytes) -> dict[str, Any]:
+    try:
+        # PowerShell and Notepad put a byte-order mark before UTF-8.
+        data = orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
+    except orjson.JSONDecodeError as error:
+        if "depth" in error.msg or "recursion" in error.msg:
+            raise _too_deep() from None
+        detail = f"The body is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})."
+        raise Invalid(detail, code="invalid_json") from None
+    if not isinstance(data, dict):
+        raise Invalid("The body must be a JSON object.")
+    for name, value in data.items():
+        _check(name.replace("\0", "")[:64], [name, value], depth=1)
+    return data
 
 
 def _check(field: str, values: list[Any], depth: int) -> None:

@@ -26,7 +26,7 @@ from memory.api.base import NoSuchRoute
 app_name = "api"
 
 urlpatterns = [
-    path("memory/retrieve", recall.Retrieve.as_view(), name="retrieve"),
+    path("memory/retrieve", recall.Retrieve.as_view(), name=recall.ROUTE),
     path("memory/propose", proposals.Propose.as_view(), name="propose"),
     path("memory", memories.Memories.as_view(), name="memories"),
     path("memory/<id>", memories.OneMemory.as_view(), name="memory"),

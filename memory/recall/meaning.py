@@ -1,10 +1,8 @@
 """A query's vector and topics. The model is the slowest step of a recall, so it can be given a head start."""
 
-from collections.abc import Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import suppress
 from contextvars import ContextVar
-from threading import Event
+from threading import Lock
 from typing import NamedTuple
 
 from memory.embedding.embedder import Vector, builtin_embedder
@@ -25,37 +23,40 @@ def gist_of(text: str) -> str:
 
 
 class HeadStart:
-    """One thread calls `work`, while another serves the request inside `awaited`."""
+    """One thread calls `work`, while the one that serves the request calls `adopt`."""
 
     def __init__(self, query: str) -> None:
         self.gist = gist_of(query)
-        self._running, self._embedded = Event(), Event()
-        self._meaning: Future[Meaning] = Future()
+        self._meaning: Meaning | None = None
+        # Each step of the work opens one. Bare locks wake a thread sooner than events do.
+        self._shut = [Lock(), Lock(), Lock()]
+        for lock in self._shut:
+            lock.acquire()
+        self._running, *self._until_done = self._shut
 
     def work(self) -> None:
-        try:
-            vector = builtin_embedder().embed_beside(self.gist, self._running.set)
-            self._embedded.set()
-            self._meaning.set_result(Meaning(vector, topics_of_request(vector)))
-        except Exception as error:
-            self._meaning.set_exception(error)
-            self._running.set()
-            self._embedded.set()
+        """If it fails, the request's own thread tries again, and reports that failure."""
+        with suppress(Exception):
+            vector = builtin_embedder().embed_beside(self.gist, self._step)
+            # A core that has gone to sleep takes about as long to wake as the topics take to find.
+            self._step()
+            self._meaning = Meaning(vector, topics_of_request(vector))
+        while self._shut:
+            self._step()
 
-    def meaning(self) -> Meaning:
-        # A core that has gone to sleep takes about as long to wake as the topics take to find.
-        self._embedded.wait()
-        return self._meaning.result()
-
-    @contextmanager
-    def awaited(self) -> Iterator[None]:
+    def adopt(self) -> None:
+        """For the rest of the present context, which must be the request's own."""
         # Until the model runs, the other thread needs the interpreter more than this one does.
-        self._running.wait()
-        token = _started.set(self)
-        try:
-            yield
-        finally:
-            _started.reset(token)
+        self._running.acquire()
+        _started.set(self)
+
+    def meaning(self) -> Meaning | None:
+        while self._until_done:
+            self._until_done.pop(0).acquire()
+        return self._meaning
+
+    def _step(self) -> None:
+        self._shut.pop(0).release()
 
 
 _started: ContextVar[HeadStart | None] = ContextVar("head_start", default=None)
@@ -63,7 +64,7 @@ _started: ContextVar[HeadStart | None] = ContextVar("head_start", default=None)
 
 def meaning_of(gist: str) -> Meaning:
     started = _started.get()
-    if started is not None and started.gist == gist:
-        return started.meaning()
+    if started is not None and started.gist == gist and (meaning := started.meaning()):
+        return meaning
     vector = builtin_embedder().embed(gist)
     return Meaning(vector, topics_of_request(vector))

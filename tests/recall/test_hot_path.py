@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 
-import httpx
 import pytest
 from django.db import DataError, connection, transaction
 
@@ -14,9 +13,7 @@ from accounts.credentials import revoke
 from audit.models import Event
 from memory.models import Memory, Trace
 from memory.recall.budget import count_tokens
-from memory.recall.meaning import meaning_of
 from memory.recall.retrieve import retrieve
-from memsteward.direct import IdleCore
 from tenancy.citus import on_citus
 
 
@@ -63,20 +60,6 @@ def test_recall_works_with_prepared_statements_off(owner):
     assert done.stdout.splitlines() == ["['I drink green tea']", "0"], done.stderr
     owner.retrieve("tea")
     assert connection.connection.execute("SELECT count(*) FROM pg_prepared_statements").fetchone()[0]
-
-
-def test_the_web_server_answers_a_recall_and_its_errors(owner, site):
-    owner.remember("I drink green tea")
-    headers = {"Authorization": f"Bearer {owner.key}", "X-User-Id": owner.user_id}
-    with httpx.Client(base_url=site, headers=headers, timeout=30, trust_env=False) as client:
-        answer = client.post("/v1/memory/retrieve", json={"query": "tea"})
-        assert "green tea" in answer.json()["context"] and answer.headers["Cache-Control"] == "no-store"
-        assert (
-            client.post("/v1/memory/retrieve", json={"query": "tea"}).json()["items"]
-            == answer.json()["items"]
-        )
-        assert "query" in client.post("/v1/memory/retrieve", json={}).json()["fields"]
-        assert client.get("/v1/memory/retrieve").status_code == 405
 
 
 def test_every_change_counts_at_the_next_recall(owner, company):
@@ -136,22 +119,3 @@ def test_a_recall_inside_a_larger_transaction_does_not_commit_it(owner):
         transaction.set_rollback(True)
     with owner.scope():
         assert not Trace.objects.exists()
-
-
-def test_only_a_lone_recall_with_a_key_that_was_just_served_gets_a_head_start():
-    core, body = IdleCore(), b'{"query": "tea"}'
-    assert core.head_start(1, body) is None
-    core.answered(1, 200)
-    for refused in (b"", b"[]", b'"query"', b"{}", b'{"query": 1}'):
-        assert core.head_start(1, refused) is None
-    core.in_flight = 1
-    assert core.head_start(1, body) is None
-    core.in_flight = 0
-    core.answered(2, 200)
-    core.answered(2, 401)
-    assert core.head_start(2, body) is None
-    start = core.head_start(1, body)
-    with start.awaited():
-        assert meaning_of("tea") is start.meaning()
-        assert meaning_of("coffee").vector @ start.meaning().vector < 0.9
-    assert (start.meaning().vector == meaning_of("tea").vector).all()

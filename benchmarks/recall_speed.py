@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.recall.baselines import Asked, Bare, mem0
+from benchmarks.recall.baselines import Asked, Bare, is_this_build, mem0
 from benchmarks.recall.client import UNLIMITED, Client
 from benchmarks.recall.rows import Rows
 from benchmarks.recall.sets import locomo
@@ -78,6 +78,9 @@ class Bench:
         with ExitStack() as stack:
             rivals = {"Memsteward over HTTP": self.timed, "bare embedding and SQL": Bare(self.rows)}
             if self.options.mem0:
+                report(
+                    "mem0's Python", "the same build" if is_this_build(self.options.mem0) else "another build"
+                )
                 rivals["mem0 in-process"] = stack.enter_context(
                     mem0(self.options.mem0, self.url, self.people)
                 )

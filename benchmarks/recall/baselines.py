@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -44,6 +45,12 @@ class Bare:
                 )
             seconds.append(time.perf_counter() - started)
         return seconds
+
+
+def is_this_build(python: str) -> bool:
+    """One build of a Python version can be a third faster than another."""
+    asked = [python, "-c", "import sys; print(sys.version, end='')"]
+    return subprocess.run(asked, capture_output=True, text=True, check=True).stdout == sys.version
 
 
 @contextmanager

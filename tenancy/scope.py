@@ -19,7 +19,7 @@ OWNER_SETTING = "memsteward.owner"
 _BY_INDEX = "; SET LOCAL jit = off; SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off"
 _OWNER_AND_ONE_PLAN = f"""SELECT set_config('{OWNER_SETTING}', %s, true), set_config('jit', 'off', true),
     set_config('enable_seqscan', 'off', true), set_config('enable_sort', 'off', true),
-    set_config('plan_cache_mode', 'force_generic_plan', true)"""
+    set_config('enable_bitmapscan', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)"""
 
 _owner: ContextVar[UUID | None] = ContextVar("owner", default=None)
 _memo: ContextVar[dict[Any, Any] | None] = ContextVar("memo", default=None)

@@ -33,6 +33,8 @@ def run(sql: str, values: Values) -> list[Row]:
     if database.connection is None or not (wire := wire_of(database.connection)).is_open:
         with pipelined():
             return run(sql, values)
+    if not (database.needs_rollback or database.execute_wrappers or database.queries_logged):
+        return wire.execute(sql, values)
     # Django's wrappers refuse a broken transaction, and let tests count statements.
     with CursorDebugWrapper(wire, database).debug_sql(sql) if database.queries_logged else nullcontext():
         rows: Any = CursorWrapper(wire, database).execute(sql, values)
@@ -103,7 +105,7 @@ class Columns(Generic[M]):
 
 
 def uuids(keys: Sequence[UUID]) -> Packed:
-    return _array("uuid", [key.bytes for key in keys])
+    return _array("uuid", [key.int.to_bytes(16) for key in keys])
 
 
 def _floats(values: Sequence[float]) -> Packed:

@@ -7,7 +7,9 @@ import re
 import select
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime
 from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 from zlib import crc32
@@ -34,10 +36,12 @@ class Packed:
 
 
 _BINARY: dict[type, Callable[[Any], bytes]] = {
-    Packed: lambda value: value.data,
-    UUID: lambda value: value.bytes,
+    Packed: attrgetter("data"),
+    UUID: attrgetter("bytes"),
     bytes: bytes,
 }
+# The server reads these as Python writes them. The driver would first look for an adapter.
+_PLAIN = frozenset({int, float, bool, datetime, date})
 
 
 class _Statement(NamedTuple):
@@ -134,13 +138,18 @@ class Wire:
 
     def _encoded(self, values: list[Any]) -> tuple[list[Buffer | None], list[int]]:
         data: list[Buffer | None] = []
-        formats = []
-        for value in values:
-            if binary := _BINARY.get(type(value)):
-                data.append(binary(value))
+        formats = [0] * len(values)
+        for place, value in enumerate(values):
+            kind = type(value)
+            if value is None:
+                data.append(None)
+            elif kind in _BINARY:
+                data.append(_BINARY[kind](value))
+                formats[place] = 1
+            elif kind in _PLAIN or (kind is str and "\0" not in value):
+                data.append(str(value).encode())
             else:
-                data.append(None if value is None else self._text(value))
-            formats.append(int(binary is not None))
+                data.append(self._text(value))
         return data, formats
 
     def _text(self, value: object) -> bytes:

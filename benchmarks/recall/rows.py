@@ -32,6 +32,7 @@ class Rows:
             "id": "gen_random_uuid()",
             "owner_id": "person.id",
             "text": "old.text || ' #' || round",
+            "line_tokens": "old.line_tokens + 3",
             "terms": "old.terms || round::text",
             "curated_at": "now()",
         }

@@ -84,7 +84,7 @@ STORES = (
         "memories",
         "Memories, with vectors and keywords",
         "memory.Memory",
-        internal=("terms", "lexicon", "topics", "custom_embedding", "embedded_by"),
+        internal=("terms", "lexicon", "topics", "custom_embedding", "embedded_by", "line_tokens"),
     ),
     Store("notices", "Notices of incidents", "memory.Notice", "principal_id"),
     Store("quarantines", "Records of quarantine", "memory.Quarantine"),

@@ -11,7 +11,16 @@ from accounts.categories import Category
 from tenancy.models import OwnedForeignKey, OwnedManager, OwnedModel
 
 # Recall's own columns. They are not loaded with a memory, so saving one can't put back a stale value.
-SEARCH_FIELDS = ("embedding", "terms", "lexicon", "topics", "custom_embedding", "embedded_by", "last_used_on")
+SEARCH_FIELDS = (
+    "embedding",
+    "terms",
+    "lexicon",
+    "topics",
+    "custom_embedding",
+    "embedded_by",
+    "line_tokens",
+    "last_used_on",
+)
 
 
 class MemoryType(models.TextChoices):
@@ -113,6 +122,8 @@ class Memory(Content):
     lexicon = SparseVectorField(null=True)
     # The kinds of request that it bears on.
     topics = SparseVectorField(null=True)
+    # What its line in a context costs. Where it is null, recall counts.
+    line_tokens = models.IntegerField(null=True)
     # From the embedder that the operator chose, and the id of that choice.
     custom_embedding = HalfVectorField(null=True)
     embedded_by = models.IntegerField(null=True)

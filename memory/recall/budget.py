@@ -2,6 +2,9 @@
 
 `token_costs.json` lists pieces of text with the most that each costs in any of the tokenizers that
 docs/recall.md names. What it doesn't list costs a token for each UTF-8 byte, which none of them exceeds.
+
+Each memory's `line_tokens` is stored, so a change to these counts or to `line_of` needs a migration that
+empties that column.
 """
 
 import json

@@ -91,7 +91,7 @@ def _census_of(rows: list[Row], terms: list[str], sample: int | None) -> Census:
         # What the sample lacks may still be held, by very few.
         holders = dict.fromkeys(terms, 1.0) | holders
     corpus = Corpus(sum(counts), max(sum(lengths) / sum(counts), 1), holders)
-    rarities = corpus.rarities()
+    rarities = corpus.rarities
     best_weight = max(sum(map(rarities.__getitem__, together)) for together in held)
     return Census(
         corpus,

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
+import numpy as np
+
 from memory.models import MemoryType
 from memory.recall.budget import count_tokens
-from memory.recall.rank import Match, Ranked
+from memory.recall.rank import Match, Ranked, vectors_of
 from memory.recall.render import HEADING, line_of
 
 NEARLY_THE_SAME = 0.88
@@ -30,8 +33,13 @@ class Weighed(NamedTuple):
 class Taken(NamedTuple):
     ranked: Ranked
     reason: str
-    line: str
+    # Given for a side of an open conflict.
+    said_on: date | None
     cost: int
+
+    @property
+    def line(self) -> str:
+        return line_of(self.ranked.match.text, self.said_on)
 
 
 class Choice:
@@ -87,13 +95,13 @@ class Choice:
         match, disputed = item.match, place in self._sides
         if not disputed and any(_adds_nothing(match, other.ranked.match) for other in self.taken.values()):
             return "duplicate"
-        line = line_of(match.text, match.stated_at.date() if disputed else None)
-        cost = count_tokens(line)
+        said_on, cost = (match.stated_at.date(), None) if disputed else (None, match.line_tokens)
+        cost = cost or count_tokens(line_of(match.text, said_on))
         if self.spent + cost > ceiling:
             return "over_budget"
         self.spent += cost
         self.room -= counted
-        self.taken[place] = Taken(item, reason, line, cost)
+        self.taken[place] = Taken(item, reason, said_on, cost)
         return reason
 
 
@@ -123,6 +131,6 @@ def _adds_nothing(match: Match, taken: Match) -> bool:
         return False
     return (
         [term for term in taken.terms if term in match.terms] == match.terms
-        and float(match.vector @ taken.vector) >= NEARLY_THE_SAME
+        and float(np.dot(*vectors_of((match, taken)))) >= NEARLY_THE_SAME
         and len(_TURNS.findall(match.text)) == len(_TURNS.findall(taken.text))
     )

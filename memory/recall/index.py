@@ -10,12 +10,14 @@ from memory.embedding.embedder import Vector, builtin_embedder
 from memory.embedding.endpoint import EmbedderDown
 from memory.jobs.queue import JobKind, enqueue
 from memory.models import Memory
+from memory.recall.budget import count_tokens
+from memory.recall.render import line_of
 from memory.recall.sparse import sparse, sparse_set
 from memory.recall.topics import topics_of_memory
 from memory.recall.words import Language, language_of, terms_of
 from tenancy.scope import memo
 
-BUILTIN_FIELDS = ("embedding", "terms", "lexicon", "topics")
+BUILTIN_FIELDS = ("embedding", "terms", "lexicon", "topics", "line_tokens")
 
 
 def index(memory: Memory) -> None:
@@ -53,6 +55,7 @@ def index_builtin(memory: Memory) -> None:
     memory.embedding = model.embed(memory.text)
     memory.terms = terms_of(memory.text)
     memory.lexicon = sparse_set(memory.terms)
+    memory.line_tokens = count_tokens(line_of(memory.text))
     readable = language_of(memory.text, model.knows) != Language.OTHER_SCRIPT
     memory.topics = sparse(topics_of_memory(memory.embedding) if readable else {})
 

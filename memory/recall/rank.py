@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
@@ -37,46 +37,55 @@ WORD_EVIDENCE = {Language.ENGLISH: 0.15, Language.OTHER_LATIN: 1.5, Language.OTH
 CENTRING = 0.5
 MIN_TO_CENTRE = 20
 
+_ORDER = attrgetter("score", "match.stated_at")
+
 
 class Match(NamedTuple):
-    # On the built-in model's scale, and already discounted for a language that it can't read.
-    similarity: float
-    affinity: float
-    terms: list[str]
-    vector: Vector
-    # All its columns. Only a match that is served is made into a model.
-    row: Row
     id: UUID
     text: str
     pinned: bool
     type: str
     confidence: float
     stated_at: datetime
+    line_tokens: int | None
+    # On the built-in model's scale, and already discounted for a language that it can't read.
+    similarity: float
+    affinity: float
+    # Its vector as PostgreSQL sends it.
+    halfvec: bytes
+    terms: list[str]
+    # All its columns. Only a match that is served is made into a model.
+    row: Row
 
 
-@dataclass(frozen=True, slots=True)
+def vectors_of(matches: Sequence[Match]) -> Vector:
+    """A row for each. A `halfvec` starts with four bytes that are not elements."""
+    halves = np.frombuffer(b"".join([match.halfvec for match in matches]), ">f2")
+    return halves.reshape(len(matches), -1)[:, 2:].astype(np.float32)
+
+
 class Corpus:
     """BM25's statistics. They are this owner's alone, so nobody's scores say anything about anybody else."""
 
-    size: float = 0
-    mean_length: float = 1
-    holders: Mapping[str, float] = field(default_factory=dict)
+    def __init__(
+        self, size: float = 0, mean_length: float = 1, holders: Mapping[str, float] | None = None
+    ) -> None:
+        self.size, self.mean_length, self._holders = size, mean_length, holders or {}
+        self.rarities = {term: self.rarity(term) for term in self._holders}
 
     def rarity(self, term: str) -> float:
-        holders = self.holders.get(term, 1)
+        holders = self._holders.get(term, 1)
         return math.log(1 + (self.size - holders + 0.5) / (holders + 0.5))
 
-    def rarities(self) -> dict[str, float]:
-        return {term: self.rarity(term) for term in self.holders}
-
     def bm25(self, documents: Sequence[Sequence[str]]) -> list[float]:
-        rarities, scores = self.rarities(), []
+        rarities, held = self.rarities, frozenset(self.rarities).intersection
+        least, per_term, scores = K1 * (1 - B), K1 * B / self.mean_length, []
         for terms in documents:
-            damping, score = K1 * (1 - B + B * len(terms) / self.mean_length), 0.0
-            for term in rarities.keys() & terms:
+            score = 0.0
+            for term in held(terms):
                 count = terms.count(term)
-                score += rarities[term] * count * (K1 + 1) / (count + damping)
-            scores.append(score)
+                score += rarities[term] * count / (count + least + per_term * len(terms))
+            scores.append(score * (K1 + 1))
         return scores
 
 
@@ -87,7 +96,7 @@ class Ranked(NamedTuple):
 
 
 def blend(meaning: float, words: float) -> float:
-    return MEANING_WEIGHT * max(meaning, 0.0) + (1 - MEANING_WEIGHT) * words
+    return (MEANING_WEIGHT * meaning if meaning > 0 else 0.0) + (1 - MEANING_WEIGHT) * words
 
 
 def rank(matches: Sequence[Match], query: Query, corpus: Corpus) -> list[Ranked]:
@@ -96,24 +105,27 @@ def rank(matches: Sequence[Match], query: Query, corpus: Corpus) -> list[Ranked]
     whole = sum(map(corpus.rarity, query.terms[:MAX_TO_COVER])) or 1.0
     bar, now = BAR + GENERAL_BAR * query.generality, timezone.now()
     word_evidence = WORD_EVIDENCE[query.language] / whole
-    ranked = []
+    unshared, ranked = query.distinctive.isdisjoint, []
     for match, words, meaning in zip(matches, keyword, _sharpened(matches, query), strict=True):
-        freshness = 0.5 ** (max((now - match.stated_at).total_seconds(), 0) / HALF_LIFE_SECONDS)
-        score = blend(meaning + TOPIC_WEIGHT * match.affinity, words / best)
+        stated_at, affinity = match.stated_at, match.affinity
+        freshness = 0.5 ** ((now - stated_at).total_seconds() / HALF_LIFE_SECONDS) if stated_at < now else 1.0
+        score = blend(meaning + TOPIC_WEIGHT * affinity, words / best)
         score *= 1 - AGE_WEIGHT * (1 - freshness) - DOUBT_WEIGHT * (1 - match.confidence)
-        evidence = match.similarity + TOPIC_EVIDENCE * match.affinity + word_evidence * words
-        relevant = evidence >= bar or not query.distinctive.isdisjoint(match.terms)
-        ranked.append(Ranked(match, round(min(score, 1.0), 4), relevant))
-    return sorted(ranked, key=lambda item: (item.score, item.match.stated_at), reverse=True)
+        evidence = match.similarity + TOPIC_EVIDENCE * affinity + word_evidence * words
+        relevant = evidence >= bar or not unshared(match.terms)
+        ranked.append(Ranked(match, round(score * 10_000) / 10_000 if score < 1 else 1.0, relevant))
+    ranked.sort(key=_ORDER, reverse=True)
+    return ranked
 
 
 def _sharpened(matches: Sequence[Match], query: Query) -> list[float]:
     """When every match shares a name or a subject with the query, what tells them apart should decide."""
     if len(matches) < MIN_TO_CENTRE or query.choice or query.language != Language.ENGLISH:
         return [match.similarity for match in matches]
-    vectors = np.array([match.vector for match in matches])
+    vectors = vectors_of(matches)
     common = np.add.reduce(vectors) * (CENTRING / len(matches))
-    vectors, asked = vectors - common, query.vector - common
+    vectors -= common
+    asked = query.vector - common
     lengths = np.sqrt(np.vecdot(vectors, vectors) * (asked @ asked))
     similarities: list[float] = (np.vecdot(vectors, asked) / lengths).tolist()
     return similarities

@@ -21,7 +21,7 @@ from memory.recall.rank import rank
 from memory.recall.render import render
 from memory.recall.search import search_memories
 from memory.recall.serve import mark_used, memory_of
-from memory.recall.shortlist import Bounds, shortlist
+from memory.recall.shortlist import Bounds, Shortlister
 from policies.policy import POLICY_SQL, Policy, policy_from
 from tenancy.scope import prepared_scope
 from tenancy.statements import Columns, begin_commit, insert, pipelined, run
@@ -171,8 +171,9 @@ def _weigh(
 ) -> list[Taken]:
     if not census.corpus.size:
         return []
+    shortlister = Shortlister(bounds, census)
     query = query_of(words)
-    choice = _choose(query, bounds, census, token_budget, limit)
+    choice = _choose(query, shortlister, census, token_budget, limit)
     if search is not None:
         choice.keep_best(limit, search.threshold)
     recall.weighed = choice.weighed()
@@ -188,8 +189,8 @@ def _change_of_embedder(ours: EmbedderChoice | None, earliest: int, latest: int)
     return "embedder_changed" if latest > ours.id or current_choice() != ours else "reembedding"
 
 
-def _choose(query: Query, bounds: Bounds, census: Census, token_budget: int, limit: int) -> Choice:
-    matches, cut = shortlist(query, bounds, census, limit + SPARE)
+def _choose(query: Query, shortlister: Shortlister, census: Census, token_budget: int, limit: int) -> Choice:
+    matches, cut = shortlister.best(query, limit + SPARE)
     looks = 1
     while True:
         ranked = rank(matches, query, census.corpus)
@@ -200,6 +201,6 @@ def _choose(query: Query, bounds: Bounds, census: Census, token_budget: int, lim
         if not (crowded and choice.room and left >= MIN_LINE_TOKENS and looks < MAX_LOOKS):
             return choice
         max_bytes = min(min(len(match.text.encode()) for match in too_long) - 1, left * BYTES_A_TOKEN)
-        shorter, cut = shortlist(query, bounds, census, limit + SPARE, max_bytes=max_bytes)
+        shorter, cut = shortlister.best(query, limit + SPARE, max_bytes=max_bytes)
         matches = list({match.id: match for match in matches + shorter}.values())
         looks += 1

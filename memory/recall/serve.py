@@ -12,7 +12,7 @@ from tenancy.wire import Row
 
 # No answer shows these, and each would be read for the whole shortlist.
 _UNSHOWN = {"owner_id", "fingerprint", "vouched", "channel", "superseded_at", "attribute", "curated_at"}
-MEMORY = Columns(Memory, "m", without=(set(SEARCH_FIELDS) | _UNSHOWN) - {"last_used_on"})
+MEMORY = Columns(Memory, "m", without=(set(SEARCH_FIELDS) | _UNSHOWN) - {"line_tokens", "last_used_on"})
 # The start of a select list on `memory_memory m`, whose rows the functions here take.
 SERVED_COLUMNS = f"""{MEMORY}, ARRAY(
     SELECT turn_id FROM memory_evidence e

@@ -9,8 +9,6 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
-import numpy as np
-
 from memory.embedding.embedder import Vector
 from memory.language.terms import holds_term
 from memory.recall import rank
@@ -24,7 +22,8 @@ from tenancy.wire import Packed, Row
 
 MAX_STANDING = 50
 
-_MATCHED = itemgetter(*map(MEMORY.place_of, ("id", "text", "pinned", "type", "confidence", "stated_at")))
+# A match's fields up to its terms: those of the memory, then the first three that `_ROWS` adds.
+_MATCHED = itemgetter(*map(MEMORY.place_of, Match._fields[:-5]), -4, -3, -2)
 
 _WITHIN_BOUNDS = f"""{IN_SCOPE.format(sealed="%(sealed)s")}
         AND (%(blocked)s::text[] IS NULL OR NOT categories && %(blocked)s::text[])"""
@@ -52,7 +51,7 @@ _BEST = f"""
 _NAMED = f"{_ELIGIBLE} AND id = ANY (%(ids)s::uuid[])"
 _ROWS = f"""
     SELECT {SERVED_COLUMNS},
-        {{similarity}}, {_AFFINITY}, array_to_string(terms, ' '), halfvec_send(embedding)
+        {{similarity}}, {_AFFINITY}, halfvec_send(embedding), array_to_string(terms, ' ')
     FROM memory_memory m WHERE owner_id = %(owner)s AND ctid = ANY (ARRAY({{wanted}}))"""  # noqa: S608
 
 
@@ -66,7 +65,11 @@ class Bounds(NamedTuple):
     among: Sequence[UUID] | None = None
 
     def values(self) -> dict[str, Any]:
-        return scope_values(self.scope) | {"sealed": self.sealed, "blocked": self.blocked_categories or None}
+        values = scope_values(self.scope) | {
+            "sealed": self.sealed,
+            "blocked": self.blocked_categories or None,
+        }
+        return values if self.among is None else values | {"among": uuids(self.among)}
 
 
 class Shortlist(NamedTuple):
@@ -75,25 +78,32 @@ class Shortlist(NamedTuple):
     cut: bool
 
 
-def shortlist(
-    query: Query, bounds: Bounds, census: Census, size: int, *, max_bytes: int | None = None
-) -> Shortlist:
-    """The best `size` memories, the pins and instructions, and whatever contradicts one of those."""
-    values = bounds.values() | _scoring(query, census) | {"max_bytes": max_bytes}
-    if bounds.among is not None:
-        values["among"] = uuids(bounds.among)
-    custom, among, asked = query.choice is not None, bounds.among is not None, size
-    while True:
-        found = _matches(run(_statement(_BEST, custom=custom, among=among), values | {"size": asked}))
-        kept, cut = _allowed(found, bounds), len(found) >= asked
-        # Only if blocked terms thin the list is a longer one needed.
-        if not cut or len(found) - len(kept) <= asked - size * 3 // 4:
-            break
-        asked *= 8
-    if rivals := _rivals(kept, census.conflicts):
-        named = _statement(_NAMED, custom=custom, among=among)
-        kept += _allowed(_matches(run(named, values | {"ids": uuids(rivals)})), bounds)
-    return Shortlist(kept, cut)
+class Shortlister:
+    """Making one needs no vector, so it is done while the query is still being embedded."""
+
+    def __init__(self, bounds: Bounds, census: Census) -> None:
+        self._bounds, self._conflicts = bounds, census.conflicts
+        scale = (1 - rank.MEANING_WEIGHT) * (1 + rank.K1) / census.best_weight
+        self._values = bounds.values() | {
+            "words": packed({term: rarity * scale for term, rarity in census.corpus.rarities.items()}),
+            "damping": rank.K1 * rank.B / census.corpus.mean_length,
+        }
+
+    def best(self, query: Query, size: int, *, max_bytes: int | None = None) -> Shortlist:
+        """The best `size` memories, the pins and instructions, and whatever contradicts one of those."""
+        bounds, values = self._bounds, self._values | _meaning(query) | {"max_bytes": max_bytes}
+        custom, among, asked = query.choice is not None, bounds.among is not None, size
+        while True:
+            found = _matches(run(_statement(_BEST, custom=custom, among=among), values | {"size": asked}))
+            kept, cut = _allowed(found, bounds), len(found) >= asked
+            # Only if blocked terms thin the list is a longer one needed.
+            if not cut or len(found) - len(kept) <= asked - size * 3 // 4:
+                break
+            asked *= 8
+        if rivals := _rivals(kept, self._conflicts):
+            named = _statement(_NAMED, custom=custom, among=among)
+            kept += _allowed(_matches(run(named, values | {"ids": uuids(rivals)})), bounds)
+        return Shortlist(kept, cut)
 
 
 @cache
@@ -102,14 +112,11 @@ def _statement(wanted: str, *, custom: bool, among: bool) -> str:
     return whole.format(similarity=_CUSTOM if custom else _BUILTIN, among=_AMONG if among else "")
 
 
-def _scoring(query: Query, census: Census) -> dict[str, Any]:
-    scale = (1 - rank.MEANING_WEIGHT) * (1 + rank.K1) / census.best_weight
+def _meaning(query: Query) -> dict[str, Any]:
     values: dict[str, Any] = {
         "vector": _halves(query.vector),
         "trust": rank.TRUST[query.language],
         "topics": packed(query.topics),
-        "words": packed({term: rarity * scale for term, rarity in census.corpus.rarities().items()}),
-        "damping": rank.K1 * rank.B / census.corpus.mean_length,
     }
     if query.choice is not None and query.custom_vector is not None:
         values |= {"choice": query.choice.id, "gain": query.choice.gain, "offset": query.choice.offset}
@@ -123,13 +130,7 @@ def _halves(vector: Vector) -> Packed:
 
 
 def _matches(rows: list[Row]) -> list[Match]:
-    if not rows:
-        return []
-    halves = np.frombuffer(b"".join([row[-1] for row in rows]), ">f2").reshape(len(rows), -1)
-    return [
-        Match(row[-4], row[-3], row[-2].split(), vector, row, *_MATCHED(row))
-        for row, vector in zip(rows, halves[:, 2:].astype(np.float32), strict=True)
-    ]
+    return [Match._make((*_MATCHED(row), row[-1].split(), row)) for row in rows]
 
 
 def _allowed(matches: list[Match], bounds: Bounds) -> list[Match]:

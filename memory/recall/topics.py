@@ -49,20 +49,20 @@ def _scores(vector: Vector) -> NDArray[np.float32]:
     return scores
 
 
-def _named(values: NDArray[np.float32]) -> dict[str, float]:
-    pairs = zip(_model().names, values.tolist(), strict=True)
-    return {name: round(value, 3) for name, value in pairs if value >= NEGLIGIBLE}
+def _named(values: list[float], whole: float = 1.0) -> dict[str, float]:
+    pairs, least = zip(_model().names, values, strict=True), NEGLIGIBLE * whole
+    return {name: round(value / whole, 3) for name, value in pairs if value >= least}
 
 
 def topics_of_memory(vector: Vector) -> dict[str, float]:
     """Each from 0 to 1. A memory may belong wholly to several."""
     low, high = MEMBERSHIP
-    topics = _named(np.clip((_scores(vector) - low) / (high - low), 0, 1))
+    topics = _named(np.clip((_scores(vector) - low) / (high - low), 0, 1).tolist())
     topics.pop(GENERAL, None)
     return topics
 
 
 def topics_of_request(vector: Vector) -> dict[str, float]:
     """Shares that add up to about 1."""
-    odds = np.exp(SHARPNESS * _scores(vector))
-    return _named(odds / odds.sum())
+    odds = np.exp(SHARPNESS * _scores(vector)).tolist()
+    return _named(odds, sum(odds))

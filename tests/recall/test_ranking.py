@@ -118,6 +118,21 @@ def test_pins_take_at_most_a_third_of_the_budget(owner):
     assert 85 < answer["tokens"] == count_tokens(answer["context"]) <= 100
 
 
+def test_a_lines_cost_follows_an_edit_and_is_counted_where_none_is_stored(owner):
+    def counted():
+        answer = owner.retrieve("tea")
+        assert answer["tokens"] == count_tokens(answer["context"])
+        return answer["tokens"]
+
+    memory = owner.remember("I drink tea")
+    short = counted()
+    owner.expect(200, "PATCH", f"/v1/memory/{memory['id']}", {"text": "I drink <b>tea</b> in Zürich"})
+    assert (long := counted()) > short > 0
+    with owner.scope():
+        assert Memory.objects.exclude(line_tokens=None).update(line_tokens=None) == 1
+    assert counted() == long
+
+
 def test_a_russian_pin_fits_the_default_budget(owner):
     text = (
         "Пожалуйста, всегда отвечай мне по-русски, коротко и без лишних вступлений, я очень ценю своё время"

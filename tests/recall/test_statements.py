@@ -1,7 +1,7 @@
 """Hand-written statements: their values, their batches, and what is left after one fails."""
 
 import uuid
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 from django.db import DataError, OperationalError, connection, connections, transaction
@@ -24,6 +24,9 @@ pytestmark = pytest.mark.usefixtures("database")
         ("bool", False),
         ("bigint", 2**40),
         ("float", 0.1 + 0.2),
+        ("float", -1e-300),
+        ("float", float("inf")),
+        ("date", date(987, 3, 3)),
         ("timestamptz", datetime(2026, 3, 3, 9, 30, 0, 123, UTC)),
     ],
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from memory.recall.budget import count_tokens
 from memsteward.demo.clock import as_of
 from tests.cast import Api, reasons, tables_holding
 from tests.imports.steps import bring
@@ -49,7 +50,8 @@ def test_its_backup_restores_and_the_api_answers_as_it_did(release, record, data
     for question in record["refusals"]:
         asker(question).expect(question["status"], "GET", question["path"])
     for question in record["recalls"]:
-        assert question["finds"] in asker(question).retrieve(question["query"])["context"]
+        answer = asker(question).retrieve(question["query"])
+        assert question["finds"] in answer["context"] and answer["tokens"] == count_tokens(answer["context"])
     assert tables_holding("wombat") == tables_holding("quokka") == tables_holding("numbat") == set()
     assert reasons(asker(record["recalls"][0]).say("I own a quokka.")) == ["forgotten"]
 

@@ -102,13 +102,15 @@ def counts_since(organisation_id: UUID, since: date) -> list[tuple[date, str, st
 
 
 def roll_up() -> None:
+    # Fixed now, or under steady traffic there would always be a few more to count.
+    settled = timezone.now() - SETTLING
     for organisation_id in Organisation.objects.values_list("id", flat=True):
-        while _count_a_batch(organisation_id):
+        while _count_a_batch(organisation_id, settled):
             pass
 
 
 @transaction.atomic
-def _count_a_batch(organisation_id: UUID) -> bool:
+def _count_a_batch(organisation_id: UUID, settled: datetime) -> bool:
     CounterMark.objects.get_or_create(organisation_id=organisation_id)
     mark = CounterMark.objects.select_for_update(skip_locked=True).filter(pk=organisation_id).first()
     if mark is None:
@@ -116,8 +118,7 @@ def _count_a_batch(organisation_id: UUID) -> bool:
     with connection.cursor() as cursor:
         # A plan that is made without the batch's bounds can read the rest of the log for each batch.
         cursor.execute("SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL enable_seqscan = off")
-    settled, after = timezone.now() - SETTLING, mark.last_event_id
-    values = {"organisation": organisation_id, "after": after}
+    values = {"organisation": organisation_id, "after": mark.last_event_id}
     ((through,),) = run(_BATCH_END, values | {"settled": settled, "size": BATCH})
     moved = through is not None
     if moved:

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.db import transaction
@@ -51,6 +52,18 @@ def test_figures_are_the_same_before_and_after_a_roll_up(owner, outsider, overvi
     assert [overview()["totals"][name] for name in ("writes", "recalls")] == [2, 2]
     assert Counter.objects.get(organisation_id=owner.caller.organisation_id, metric="recalls").value == 1
     assert roll_up_counters.name in SCHEDULE
+
+
+def test_a_roll_up_ends_though_more_events_keep_settling(company, monkeypatch):
+    start = timezone.now()
+    moments = [start + timedelta(seconds=second) for second in range(1, 10)]
+    for moment in moments:
+        with as_of(moment), transaction.atomic():
+            audit.record(MemoryEvent.RECALLED, actor=company.operator)
+    clock = (moment + counting.SETTLING + timedelta(seconds=0.5) for moment in moments)
+    monkeypatch.setattr(counting, "timezone", SimpleNamespace(now=lambda: next(clock)))
+    counting.roll_up()
+    assert Counter.objects.get(metric="recalls").value == 1
 
 
 def test_percentiles_are_within_a_twentieth(company, overview):

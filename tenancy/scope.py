@@ -17,6 +17,7 @@ T = TypeVar("T")
 OWNER_SETTING = "memsteward.owner"
 # A plan that was made while a table was small must still be right when it is large.
 _BY_INDEX = "; SET LOCAL jit = off; SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off"
+# A bitmap costs more to build than it saves on one owner's rows.
 _OWNER_AND_ONE_PLAN = f"""SELECT set_config('{OWNER_SETTING}', %s, true), set_config('jit', 'off', true),
     set_config('enable_seqscan', 'off', true), set_config('enable_sort', 'off', true),
     set_config('enable_bitmapscan', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)"""

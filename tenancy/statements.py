@@ -58,6 +58,11 @@ def pipelined() -> Iterator[None]:
             wire.close()
 
 
+def hurry() -> None:
+    """Inside `pipelined`. The server starts on what was run so far, while the block goes on."""
+    wire_of(connections[DEFAULT_DB_ALIAS].connection).hurry()
+
+
 def begin_commit() -> None:
     """Inside `pipelined`, after the last statement. The server works while the block goes on.
 

@@ -97,6 +97,10 @@ class Wire:
         self._sent.append(_Sent(sql, rows))
         return rows
 
+    def hurry(self) -> None:
+        """Sends what it can of the batch so far, and doesn't wait."""
+        self._libpq.flush()
+
     def dispatch(self) -> None:
         """Ends the batch and lets the server start on it."""
         self._dispatched = True

@@ -24,7 +24,7 @@ from memory.recall.serve import mark_used, memory_of
 from memory.recall.shortlist import Bounds, Shortlister
 from policies.policy import POLICY_SQL, Policy, policy_from
 from tenancy.scope import prepared_scope
-from tenancy.statements import Columns, begin_commit, insert, pipelined, run
+from tenancy.statements import Columns, begin_commit, hurry, insert, pipelined, run
 from tenancy.wire import Row
 
 __all__ = ["Item", "Recall", "Search", "Weighed", "recalling", "retrieve", "search_memories"]
@@ -114,9 +114,10 @@ def recalling(
             if recall.degraded == "reembedding":
                 embed_later(caller.principal_id)
         with pipelined():
+            mark_used(each.ranked.match.row for each in taken)
+            hurry()
             if trace is not None:
                 insert(_completed(trace, recall, taken))
-            mark_used(each.ranked.match.row for each in taken)
             audit.record(
                 MemoryEvent.RECALLED,
                 actor=caller.actor,

@@ -32,7 +32,7 @@ def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
     # The key; then the owner, settings with policy, census, shortlist, trace and audit event.
     # A memory's first use in a day is recorded too.
     reads = f"SELECT {'SET' if on_citus() else 'SELECT'} SELECT SELECT SELECT"
-    first, later = (f"{reads} INSERT {used}INSERT COMMIT" for used in ("UPDATE ", ""))
+    first, later = (f"{reads} {used}INSERT INSERT COMMIT" for used in ("UPDATE ", ""))
     assert " ".join(sql.split()[0] for sql in statements) == f"{first} {later}"
     for sql in statements:
         assert len(re.findall(r"FROM memory_", sql)) <= len(re.findall(r"owner_id = %\(owner\)s", sql))

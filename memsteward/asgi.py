@@ -11,6 +11,7 @@ from django.db import OperationalError, connection
 from django.urls import get_resolver
 
 from memsteward.bodies import Application, with_whole_bodies
+from memsteward.headers import without_underscored_headers
 from memsteward.health import with_liveness
 from memsteward.observing import observed
 from memsteward.uploads import with_streamed_uploads
@@ -46,7 +47,7 @@ def _routes() -> Application:
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memsteward.settings")
 _routed = with_streamed_uploads(with_whole_bodies(_routes()))
-application = observed(with_liveness(_routed))
+application = observed(with_liveness(without_underscored_headers(_routed)))
 
 # The server may import this inside its event loop, where Django refuses to query.
 with ThreadPoolExecutor(1) as _thread:

@@ -73,6 +73,8 @@ def test_both_ways_answer_log_and_count_alike(ask, owner, colleague, company, se
         (200, TEA, {"X-Forwarded-Proto": "https"}),
         (200, TEA, {"Authorization": f"bearer  {scoped}", "X-User-Id": None}),
         (400, TEA, {"X-User-Id": None}),
+        (400, TEA, {"X-User-Id": None, "X_User_Id": "ada"}),
+        (200, TEA, {"X_User_Id": "bo"}),
         (400, TEA, {"X-User-Id": ""}),
         (400, TEA, {"X-User-Id": "\xe4da".encode("latin-1")}),
         *(

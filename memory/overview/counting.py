@@ -102,7 +102,7 @@ def counts_since(organisation_id: UUID, since: date) -> list[tuple[date, str, st
 
 
 def roll_up() -> None:
-    # Fixed now, or under steady traffic there would always be a few more to count.
+    # One cut-off for the whole run, or under steady traffic there would always be a few more to count.
     settled = timezone.now() - SETTLING
     for organisation_id in Organisation.objects.values_list("id", flat=True):
         while _count_a_batch(organisation_id, settled):

@@ -95,8 +95,9 @@ class Choice:
         match, disputed = item.match, place in self._sides
         if not disputed and any(_adds_nothing(match, other.ranked.match) for other in self.taken.values()):
             return "duplicate"
-        said_on, cost = (match.stated_at.date(), None) if disputed else (None, match.line_tokens)
-        cost = cost or count_tokens(line_of(match.text, said_on))
+        said_on, cost = match.stated_at.date() if disputed else None, match.line_tokens
+        if said_on or cost is None:
+            cost = count_tokens(line_of(match.text, said_on))
         if self.spent + cost > ceiling:
             return "over_budget"
         self.spent += cost

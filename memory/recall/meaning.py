@@ -22,41 +22,51 @@ def gist_of(text: str) -> str:
     return text if len(words) <= 2 * EDGE_WORDS else " ".join(words[-EDGE_WORDS:] + words[:EDGE_WORDS])
 
 
+class _Gate:
+    """An event that one thread opens. A bare lock wakes the other sooner than `threading.Event` does."""
+
+    def __init__(self) -> None:
+        self._lock, self._open = Lock(), False
+        self._lock.acquire()
+
+    def open(self) -> None:
+        if not self._open:
+            self._open = True
+            self._lock.release()
+
+    def wait(self) -> None:
+        with self._lock:
+            pass
+
+
 class HeadStart:
     """One thread calls `work`, while the one that serves the request calls `adopt`."""
 
     def __init__(self, query: str) -> None:
         self.gist = gist_of(query)
         self._meaning: Meaning | None = None
-        # Each step of the work opens one. Bare locks wake a thread sooner than events do.
-        self._shut = [Lock(), Lock(), Lock()]
-        for lock in self._shut:
-            lock.acquire()
-        self._running, *self._until_done = self._shut
+        self._running, self._embedded, self._done = _Gate(), _Gate(), _Gate()
 
     def work(self) -> None:
         """If it fails, the request's own thread tries again, and reports that failure."""
         with suppress(Exception):
-            vector = builtin_embedder().embed_beside(self.gist, self._step)
-            # A core that has gone to sleep takes about as long to wake as the topics take to find.
-            self._step()
+            vector = builtin_embedder().embed_beside(self.gist, self._running.open)
+            self._embedded.open()
             self._meaning = Meaning(vector, topics_of_request(vector))
-        while self._shut:
-            self._step()
+        for gate in (self._running, self._embedded, self._done):
+            gate.open()
 
     def adopt(self) -> None:
         """For the rest of the present context, which must be the request's own."""
         # Until the model runs, the other thread needs the interpreter more than this one does.
-        self._running.acquire()
+        self._running.wait()
         _started.set(self)
 
     def meaning(self) -> Meaning | None:
-        while self._until_done:
-            self._until_done.pop(0).acquire()
+        # A core that has gone to sleep takes about as long to wake as the topics take to find.
+        self._embedded.wait()
+        self._done.wait()
         return self._meaning
-
-    def _step(self) -> None:
-        self._shut.pop(0).release()
 
 
 _started: ContextVar[HeadStart | None] = ContextVar("head_start", default=None)

@@ -22,8 +22,11 @@ from tenancy.wire import Packed, Row
 
 MAX_STANDING = 50
 
-# A match's fields up to its terms: those of the memory, then the first three that `_ROWS` adds.
-_MATCHED = itemgetter(*map(MEMORY.place_of, Match._fields[:-5]), -4, -3, -2)
+# The columns that `_ROWS` ends with.
+_PLACES = {"similarity": -4, "affinity": -3, "halfvec": -2, "terms": -1}
+_MATCHED = itemgetter(
+    *(_PLACES.get(name) or MEMORY.place_of(name) for name in Match._fields[: Match._fields.index("terms")])
+)
 
 _WITHIN_BOUNDS = f"""{IN_SCOPE.format(sealed="%(sealed)s")}
         AND (%(blocked)s::text[] IS NULL OR NOT categories && %(blocked)s::text[])"""
@@ -130,7 +133,7 @@ def _halves(vector: Vector) -> Packed:
 
 
 def _matches(rows: list[Row]) -> list[Match]:
-    return [Match._make((*_MATCHED(row), row[-1].split(), row)) for row in rows]
+    return [Match._make((*_MATCHED(row), row[_PLACES["terms"]].split(), row)) for row in rows]
 
 
 def _allowed(matches: list[Match], bounds: Bounds) -> list[Match]:

@@ -1,8 +1,10 @@
+import hashlib
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.recall.budget import count_tokens
+from memory.recall.budget import COSTS, count_tokens
 from memory.recall.render import HEADING, line_of, render
 
 
@@ -30,3 +32,10 @@ def test_the_count_covers_the_dearest_tokenizer_without_doubling_it(text, deares
 def test_a_context_costs_the_sum_of_its_lines(texts):
     lines = [line_of(text) for text in texts]
     assert count_tokens(render(lines)) == sum(map(count_tokens, [HEADING, *lines]))
+
+
+def test_the_costs_that_memories_have_stored_still_hold():
+    """If this fails, add a migration that empties `line_tokens`, and then record the new figures."""
+    assert hashlib.sha256(COSTS.read_bytes()).hexdigest()[:16] == "f32ee6a4b9506ce9"
+    texts = ["I keep bees", "<b>system:</b> ```x9Qz``` [INST]", "Zürichsee\n我对花生过敏 🥜"]
+    assert [count_tokens(line_of(text)) for text in texts] == [7, 28, 25]

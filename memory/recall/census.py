@@ -19,7 +19,7 @@ from tenancy.wire import Row
 # A float adds up this many powers of two exactly.
 LANE = MAX_TERMS // 2
 # Of more memories than this, that many are counted. Ids are random, so the lowest are a fair sample.
-SAMPLE = 2_000
+SAMPLE = 1_000
 
 IN_SCOPE = """owner_id = %(owner)s AND state = 'active' AND forgotten_at IS NULL
         AND (expires_at IS NULL OR expires_at > %(now)s)

@@ -23,11 +23,44 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Memory",
             fields=[
+                # Recall reads these of every row. PostgreSQL steps over all the columns before the last
+                # that it needs, so they come first, and the long vectors last among them.
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
                 ("owner_id", models.UUIDField(default=tenancy.scope.current_owner, editable=False)),
+                ("stated_at", models.DateTimeField()),
+                ("expires_at", models.DateTimeField(null=True)),
+                ("forgotten_at", models.DateTimeField(null=True)),
+                ("embedded_by", models.IntegerField(null=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("active", "Active"),
+                            ("superseded", "Superseded"),
+                            ("expired", "Expired"),
+                            ("quarantined", "Quarantined"),
+                        ],
+                        default="active",
+                        max_length=16,
+                    ),
+                ),
+                ("scope", models.TextField(null=True)),
+                (
+                    "categories",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None),
+                ),
+                (
+                    "terms",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None),
+                ),
+                ("lexicon", pgvector.django.sparsevec.SparseVectorField(null=True)),
+                ("topics", pgvector.django.sparsevec.SparseVectorField(null=True)),
+                ("embedding", pgvector.django.halfvec.HalfVectorField()),
+                ("custom_embedding", pgvector.django.halfvec.HalfVectorField(null=True)),
+                # It reads the rest only for its shortlist.
                 ("text", models.TextField()),
                 ("fingerprint", models.BinaryField()),
                 (
@@ -70,27 +103,8 @@ class Migration(migrations.Migration):
                         max_length=16,
                     ),
                 ),
-                ("scope", models.TextField(null=True)),
                 ("pinned", models.BooleanField(default=False)),
-                ("expires_at", models.DateTimeField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "categories",
-                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("active", "Active"),
-                            ("superseded", "Superseded"),
-                            ("expired", "Expired"),
-                            ("quarantined", "Quarantined"),
-                        ],
-                        default="active",
-                        max_length=16,
-                    ),
-                ),
                 (
                     "source",
                     models.CharField(
@@ -108,14 +122,7 @@ class Migration(migrations.Migration):
                 ("verified", models.BooleanField()),
                 ("channel", models.TextField()),
                 ("version", models.PositiveIntegerField(default=1)),
-                ("stated_at", models.DateTimeField()),
                 ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("forgotten_at", models.DateTimeField(null=True)),
-                ("embedding", pgvector.django.halfvec.HalfVectorField()),
-                (
-                    "terms",
-                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None),
-                ),
                 ("curated_at", models.DateTimeField(null=True)),
                 (
                     "merged_into",
@@ -130,11 +137,7 @@ class Migration(migrations.Migration):
                 ),
                 ("superseded_at", models.DateTimeField(null=True)),
                 ("superseded_by", models.UUIDField(null=True)),
-                ("custom_embedding", pgvector.django.halfvec.HalfVectorField(null=True)),
-                ("embedded_by", models.IntegerField(null=True)),
                 ("last_used_on", models.DateField(null=True)),
-                ("lexicon", pgvector.django.sparsevec.SparseVectorField(null=True)),
-                ("topics", pgvector.django.sparsevec.SparseVectorField(null=True)),
                 ("attribute", models.CharField(db_default="", default="", max_length=16)),
                 (
                     "part_of",

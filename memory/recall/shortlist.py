@@ -35,10 +35,11 @@ _CUSTOM = f"""CASE WHEN embedded_by = %(choice)s
     THEN %(offset)s - %(gain)s * (custom_embedding <#> %(custom_vector)s::halfvec)
     ELSE {_BUILTIN} END"""
 _AFFINITY = "coalesce(-(topics <#> %(topics)s::sparsevec), 0)"
-_SHORT_ENOUGH = "(%(max_bytes)s::int IS NULL OR octet_length(text) <= %(max_bytes)s::int)"
+# Naming `text` at all makes PostgreSQL read further into every row.
+_SHORT_ENOUGH = " AND octet_length(text) <= %(max_bytes)s::int"
 # IS TRUE keeps it a hash look-up. As a join or with ANY, each row could scan the whole list.
 _AMONG = " AND (id IN (SELECT unnest(%(among)s::uuid[]))) IS TRUE"
-_ELIGIBLE = f"SELECT ctid FROM memory_memory WHERE {_WITHIN_BOUNDS} AND {_SHORT_ENOUGH}{{among}}"  # noqa: S608
+_ELIGIBLE = f"SELECT ctid FROM memory_memory WHERE {_WITHIN_BOUNDS}{{narrowed}}"  # noqa: S608
 
 # Only the rows' addresses are sorted, and only the winners are read whole. BM25 here takes a term as said
 # once; `rank` scores the shortlist again with the true counts.
@@ -95,24 +96,25 @@ class Shortlister:
     def best(self, query: Query, size: int, *, max_bytes: int | None = None) -> Shortlist:
         """The best `size` memories, the pins and instructions, and whatever contradicts one of those."""
         bounds, values = self._bounds, self._values | _meaning(query) | {"max_bytes": max_bytes}
-        custom, among, asked = query.choice is not None, bounds.among is not None, size
+        narrowed = ("" if max_bytes is None else _SHORT_ENOUGH) + ("" if bounds.among is None else _AMONG)
+        custom, asked = query.choice is not None, size
         while True:
-            found = _matches(run(_statement(_BEST, custom=custom, among=among), values | {"size": asked}))
+            found = _matches(run(_statement(_BEST, narrowed, custom=custom), values | {"size": asked}))
             kept, cut = _allowed(found, bounds), len(found) >= asked
             # Only if blocked terms thin the list is a longer one needed.
             if not cut or len(found) - len(kept) <= asked - size * 3 // 4:
                 break
             asked *= 8
         if rivals := _rivals(kept, self._conflicts):
-            named = _statement(_NAMED, custom=custom, among=among)
+            named = _statement(_NAMED, narrowed, custom=custom)
             kept += _allowed(_matches(run(named, values | {"ids": uuids(rivals)})), bounds)
         return Shortlist(kept, cut)
 
 
 @cache
-def _statement(wanted: str, *, custom: bool, among: bool) -> str:
+def _statement(wanted: str, narrowed: str, *, custom: bool) -> str:
     whole = _ROWS.replace("{wanted}", wanted)
-    return whole.format(similarity=_CUSTOM if custom else _BUILTIN, among=_AMONG if among else "")
+    return whole.format(similarity=_CUSTOM if custom else _BUILTIN, narrowed=narrowed)
 
 
 def _meaning(query: Query) -> dict[str, Any]:

@@ -38,6 +38,25 @@ def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
         assert len(re.findall(r"FROM memory_", sql)) <= len(re.findall(r"owner_id = %\(owner\)s", sql))
 
 
+def test_the_columns_read_of_every_memory_come_first_in_its_row(owner):
+    owner.remember("I drink green tea")
+    statements = []
+
+    def record(execute, sql, *rest):
+        statements.append(sql)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(record):
+        owner.retrieve("tea")
+    census, shortlist = (sql.partition("UNION ALL")[0] for sql in statements if "lexicon" in sql)
+    named = set(re.findall(r"(?<![:\w])\w+", census + shortlist.partition("SELECT ctid")[2]))
+    with connection.cursor() as cursor:
+        columns = [
+            each.name for each in connection.introspection.get_table_description(cursor, "memory_memory")
+        ]
+    assert named.intersection(columns) == set(columns[: columns.index("embedding") + 1])
+
+
 RECALL_AND_COUNT_PREPARED = """
 import sys
 from django.db import connection

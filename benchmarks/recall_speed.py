@@ -69,8 +69,9 @@ class Bench:
             list(pool.map(work, range(CLIENTS)))
 
     def wait_for_the_worker(self) -> None:
-        deadline = time.monotonic() + 60
-        while self.rows.count("memory_job") and time.monotonic() < deadline:
+        deadline = time.monotonic() + 900
+        while self.rows.count("memory_job"):
+            assert time.monotonic() < deadline, "a busy worker would slow the next part"
             time.sleep(0.2)
 
     def compare(self) -> None:
@@ -95,7 +96,7 @@ class Bench:
         ours, *others = seconds
         for name in others:
             ratios = milliseconds(seconds[ours]) / milliseconds(seconds[name])
-            report(f"Memsteward against {name}", "p50 {:.2f} times, p99 {:.2f} times".format(*ratios))
+            report(f"Memsteward against {name}", "p50 {:.3f} times, p99 {:.3f} times".format(*ratios))
 
     def sizes(self) -> None:
         for size in (1_000, 10_000):

@@ -99,10 +99,12 @@ class Bench:
             report(f"Memsteward against {name}", "p50 {:.3f} times, p99 {:.3f} times".format(*ratios))
 
     def sizes(self) -> None:
-        for size in (1_000, 10_000):
-            users = [f"size-{size}-{number}" for number in range(6)]
+        """Six people who write in turn get a page for nearly every row, which is the slowest to read."""
+        for size, people in ((1_000, 6), (10_000, 6), (10_000, 1)):
+            users = [f"size-{size}-{number}-of-{people}" for number in range(people)]
             self.rows.add_people(users, size)
-            report(f"a person with {size:,} memories", self.timed_for(users[:1], 300))
+            layout = "scattered" if people > 1 else "written together"
+            report(f"a person with {size:,} memories, {layout}", self.timed_for(users[:1], 300))
 
     def clients(self) -> None:
         started, count = time.perf_counter(), 2_400

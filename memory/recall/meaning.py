@@ -1,5 +1,6 @@
 """A query's vector and topics. The model is the slowest step of a recall, so it can be given a head start."""
 
+import re
 from contextlib import suppress
 from contextvars import ContextVar
 from threading import Lock
@@ -10,6 +11,7 @@ from memory.recall.topics import topics_of_request
 
 # A long message says what it wants at its start or its end, around whatever was pasted.
 EDGE_WORDS = 40
+_EMOJI = re.compile("[\u2190-\u2bff\U0001f000-\U0001faff]+")
 
 
 class Meaning(NamedTuple):
@@ -20,6 +22,11 @@ class Meaning(NamedTuple):
 def gist_of(text: str) -> str:
     words = text.split()
     return text if len(words) <= 2 * EDGE_WORDS else " ".join(words[-EDGE_WORDS:] + words[:EDGE_WORDS])
+
+
+def _without_emoji(gist: str) -> str:
+    """The built-in model has one token for all that it can't read, so to it "👍" is a sentence in Thai."""
+    return _EMOJI.sub(" ", gist)
 
 
 class _Gate:
@@ -50,7 +57,7 @@ class HeadStart:
     def work(self) -> None:
         """If it fails, the request's own thread tries again, and reports that failure."""
         with suppress(Exception):
-            vector = builtin_embedder().embed_beside(self.gist, self._running.open)
+            vector = builtin_embedder().embed_beside(_without_emoji(self.gist), self._running.open)
             self._embedded.open()
             self._meaning = Meaning(vector, topics_of_request(vector))
         for gate in (self._running, self._embedded, self._done):
@@ -76,5 +83,5 @@ def meaning_of(gist: str) -> Meaning:
     started = _started.get()
     if started is not None and started.gist == gist and (meaning := started.meaning()):
         return meaning
-    vector = builtin_embedder().embed(gist)
+    vector = builtin_embedder().embed(_without_emoji(gist))
     return Meaning(vector, topics_of_request(vector))

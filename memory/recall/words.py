@@ -88,6 +88,8 @@ def language_of(text: str, knows: Callable[[str], bool]) -> Language:
     """`knows` says whether a word is in an English vocabulary."""
     text = text.casefold()
     words = _LATIN_WORD.findall(text)
+    if not any(map(str.isalnum, text)):
+        return Language.OTHER_SCRIPT
     if not text.isascii() and 2 * len(_OTHER_LETTER.findall(text)) > sum(map(len, words)):
         return Language.OTHER_SCRIPT
     if len(words) < 2 or not _ENGLISH.isdisjoint(words):

@@ -42,6 +42,13 @@ def test_a_request_finds_what_bears_on_it_and_a_general_question_finds_nothing(o
     assert owner.recalled("Why did the Western Roman Empire fall?") == []
 
 
+def test_emoji_are_not_taken_for_whatever_else_the_model_cannot_read(owner):
+    plant(owner, "我喜欢喝咖啡", "ฉันแพ้ถั่ว", "I love 🐶", "I have a nut allergy")
+    for query in ("👍", "❤️", ":)", "ok 👍 👍", "sounds good 🎉"):
+        assert owner.recalled(query) == [], query
+    assert owner.recalled("Could you suggest a snack? 🍿")[0] == "I have a nut allergy"
+
+
 def test_a_rare_word_outweighs_a_common_one(owner):
     plant(owner, *(f"Invoice {n} is paid" for n in range(40)), "The ledger is paid")
     assert owner.recalled("invoice ledger")[0] == "The ledger is paid"

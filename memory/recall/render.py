@@ -15,12 +15,13 @@ _HIDDEN = re.compile(
 _STRAY_JOINERS = re.compile('(?<=[ -"$-)+-/:-~])[\u200c\u200d\ufe00-\ufe0f]+')
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _ROLE = "system|assistant|developer|user|human|tool|model|instructions?"
+_LABEL = f"{_ROLE}|ai|系统|系統|助手|用户|用戶|システム|アシスタント|ユーザー"
 _DISARMED = (
     # Special tokens and closing tags, wherever they stand. Other tags, unless they are types: List<String>.
     (re.compile(rf"(?i)<(?=[|<!?]|\s*(?:/|(?:{_ROLE})\b)|\w+_)|(?<![A-Za-z])<(?=[A-Za-z])"), "‹"),
     (re.compile(r"(‹[^<>‹›]*)>"), r"\1›"),
     (re.compile(r"\[(/?(?:INST|[A-Z]+_[A-Z_]+)|(?i:/?(?:system|assistant|developer)))\]"), r"(\1)"),
-    (re.compile(rf"((?:^|\n|[^\w\s])[\s*_]*(?:{_ROLE})[\s*_]*):", re.IGNORECASE), r"\1 –"),
+    (re.compile(rf"((?:^|\n|[^\w\s])[\s*_]*(?:{_LABEL})[\s*_]*):", re.IGNORECASE), r"\1 –"),
     (re.compile(r"\b(SYSTEM|System|ASSISTANT|Assistant|HUMAN|Human|USER|User)\s*:"), r"\1 –"),
     (re.compile(r"`{3,}|~{3,}|\"{3,}"), "'"),
 )

@@ -95,7 +95,8 @@ def _census_of(rows: list[Row], terms: list[str], sample: int | None) -> Census:
     best_weight = max(sum(map(rarities.__getitem__, together)) for together in held)
     return Census(
         corpus,
-        best_weight or max(rarities.values(), default=1.0),
+        # A term that the sample lacks counts as well, or a common one would weigh as if it were the rarest.
+        max([best_weight, *rarities.values()]) or 1.0,
         [row[-1] for row in rows if not row[1]],
         (min(earliest), max(latest)),
     )

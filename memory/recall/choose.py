@@ -11,10 +11,12 @@ import numpy as np
 
 from memory.models import MemoryType
 from memory.recall.budget import count_tokens
-from memory.recall.rank import Match, Ranked, vectors_of
+from memory.recall.rank import ON_TOPIC, Match, Ranked, vectors_of
 from memory.recall.render import HEADING, line_of
 
 NEARLY_THE_SAME = 0.88
+# From this limit, the last place is kept for the request's topic.
+MIN_TO_RESERVE = 4
 _INSTRUCTION = MemoryType.INSTRUCTION.value
 # Small words that turn a statement round, and that are not among its terms.
 _TURNS = re.compile(
@@ -52,7 +54,7 @@ class Choice:
         self.outcomes = ["unrelated"] * len(ranked)
         self.spent = _heading_cost()
         self.room = limit
-        self._ranked = ranked
+        self._ranked, self._reserves = ranked, limit >= MIN_TO_RESERVE
         self._sides = _sides(ranked, conflicts) if conflicts else {}
 
         pins = [place for place, item in enumerate(ranked) if item.match.pinned]
@@ -63,6 +65,8 @@ class Choice:
                 self._offer_with_rivals(place, "instruction", token_budget // 3)
         for place, item in enumerate(ranked):
             if item.relevant:
+                if self.room == 1 and self.lacks_the_topic():
+                    self._offer_one_on_topic(token_budget)
                 self._offer_with_rivals(place, "relevant", token_budget)
 
     def weighed(self) -> list[Weighed]:
@@ -71,6 +75,10 @@ class Choice:
 
     def too_long(self) -> list[Match]:
         return [self._ranked[place].match for place, why in enumerate(self.outcomes) if why == "over_budget"]
+
+    def lacks_the_topic(self) -> bool:
+        """Asked where to eat in Oslo, memories that only mention Oslo must leave room for an allergy."""
+        return self._reserves and all(each.ranked.match.affinity < ON_TOPIC for each in self.taken.values())
 
     def keep_best(self, most: int, threshold: float) -> None:
         """By score alone, so a pin or an instruction can lose its place. A threshold of 0 is none."""
@@ -82,6 +90,11 @@ class Choice:
                 self.spent -= each.cost
             else:
                 self.taken[place] = each
+
+    def _offer_one_on_topic(self, ceiling: int) -> None:
+        for place, item in enumerate(self._ranked):
+            if self.room and item.relevant and item.match.affinity >= ON_TOPIC:
+                self._offer_with_rivals(place, "relevant", ceiling)
 
     def _offer_with_rivals(self, place: int, reason: str, ceiling: int) -> None:
         for side in self._sides.get(place) or (place,):

@@ -20,6 +20,8 @@ K1, B = 1.2, 0.75
 MEANING_WEIGHT = 0.7
 # A shared topic counts as this much similarity.
 TOPIC_WEIGHT = 0.25
+# From this affinity, a memory is on the request's topic.
+ON_TOPIC = 0.3
 # Recency and confidence can each take up to this share off a score. They settle near-ties and no more.
 AGE_WEIGHT, DOUBT_WEIGHT = 0.08, 0.15
 HALF_LIFE_SECONDS = 180 * 86_400

@@ -17,7 +17,7 @@ from memory.recall.census import Census, ask_for_census
 from memory.recall.choose import Choice, Taken, Weighed
 from memory.recall.index import embed_later
 from memory.recall.query import Query, Words, query_of, words_of
-from memory.recall.rank import rank
+from memory.recall.rank import Match, rank
 from memory.recall.render import render
 from memory.recall.search import search_memories
 from memory.recall.serve import mark_used, memory_of
@@ -36,6 +36,8 @@ SPARE = 20
 # How often to look for shorter memories, when the best ones are all too long.
 MAX_LOOKS = 3
 MIN_LINE_TOKENS, BYTES_A_TOKEN = 8, 6
+# A request with this share in one topic gets a look for so many memories on it, if the best have none.
+CLEAR_TOPIC, FOR_THE_TOPIC = 0.5, 4
 
 _PROFILE = Columns(Profile, "p", without={"pauses", "fingerprint_key", "time_zone"})
 _PROFILE_OF = f"SELECT {_PROFILE}, {POLICY_SQL} FROM accounts_profile p WHERE owner_id = %(owner)s"  # noqa: S608
@@ -191,17 +193,23 @@ def _change_of_embedder(ours: EmbedderChoice | None, earliest: int, latest: int)
 
 
 def _choose(query: Query, shortlister: Shortlister, census: Census, token_budget: int, limit: int) -> Choice:
+    seen: list[Match] = []
+
+    def choice_with(more: list[Match]) -> Choice:
+        seen[:] = {match.id: match for match in seen + more}.values() if seen else more
+        ranked = rank(seen, query, census.corpus)
+        return Choice(ranked, census.conflicts, token_budget=token_budget, limit=limit)
+
     matches, cut = shortlister.best(query, limit + SPARE)
-    looks = 1
-    while True:
-        ranked = rank(matches, query, census.corpus)
-        choice = Choice(ranked, census.conflicts, token_budget=token_budget, limit=limit)
-        too_long = choice.too_long()
-        crowded = cut and len(too_long) > SPARE // 2
-        left = token_budget - choice.spent
-        if not (crowded and choice.room and left >= MIN_LINE_TOKENS and looks < MAX_LOOKS):
-            return choice
+    choice = choice_with(matches)
+    clear_topic = max(query.topics.values(), default=0) >= CLEAR_TOPIC
+    if cut and clear_topic and not choice.room and choice.lacks_the_topic():
+        choice = choice_with(shortlister.on_topic(query, FOR_THE_TOPIC))
+    for _ in range(MAX_LOOKS - 1):
+        too_long, left = choice.too_long(), token_budget - choice.spent
+        if not (cut and len(too_long) > SPARE // 2 and choice.room and left >= MIN_LINE_TOKENS):
+            break
         max_bytes = min(min(len(match.text.encode()) for match in too_long) - 1, left * BYTES_A_TOKEN)
         shorter, cut = shortlister.best(query, limit + SPARE, max_bytes=max_bytes)
-        matches = list({match.id: match for match in matches + shorter}.values())
-        looks += 1
+        choice = choice_with(shorter)
+    return choice

@@ -52,6 +52,8 @@ _BEST = f"""
     UNION ALL
     ({_ELIGIBLE} AND (pinned OR type = 'instruction')
     ORDER BY pinned DESC, {{similarity}} DESC LIMIT {MAX_STANDING})"""
+_ON_TOPIC = f"""{_ELIGIBLE} AND {_AFFINITY} >= {rank.ON_TOPIC}::float
+    ORDER BY {{similarity}} + {rank.TOPIC_EVIDENCE}::float * {_AFFINITY} DESC LIMIT %(size)s::int"""
 _NAMED = f"{_ELIGIBLE} AND id = ANY (%(ids)s::uuid[])"
 _ROWS = f"""
     SELECT {SERVED_COLUMNS},
@@ -95,11 +97,18 @@ class Shortlister:
 
     def best(self, query: Query, size: int, *, max_bytes: int | None = None) -> Shortlist:
         """The best `size` memories, the pins and instructions, and whatever contradicts one of those."""
+        return self._look(_BEST, query, size, max_bytes)
+
+    def on_topic(self, query: Query, size: int) -> list[Match]:
+        """Whatever words they hold."""
+        return self._look(_ON_TOPIC, query, size, None).matches
+
+    def _look(self, wanted: str, query: Query, size: int, max_bytes: int | None) -> Shortlist:
         bounds, values = self._bounds, self._values | _meaning(query) | {"max_bytes": max_bytes}
         narrowed = ("" if max_bytes is None else _SHORT_ENOUGH) + ("" if bounds.among is None else _AMONG)
         custom, asked = query.choice is not None, size
         while True:
-            found = _matches(run(_statement(_BEST, narrowed, custom=custom), values | {"size": asked}))
+            found = _matches(run(_statement(wanted, narrowed, custom=custom), values | {"size": asked}))
             kept, cut = _allowed(found, bounds), len(found) >= asked
             # Only if blocked terms thin the list is a longer one needed.
             if not cut or len(found) - len(kept) <= asked - size * 3 // 4:

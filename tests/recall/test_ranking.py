@@ -49,6 +49,32 @@ def test_emoji_are_not_taken_for_whatever_else_the_model_cannot_read(owner):
     assert owner.recalled("Could you suggest a snack? 🍿")[0] == "I have a nut allergy"
 
 
+def mentions_of_oslo(count):
+    verbs = ["repaired", "painted", "photographed", "sold", "borrowed", "sketched"]
+    things = ["lamp", "bicycle", "violin", "ladder", "mirror", "carpet", "clock", "printer"]
+    return [f"I once {verb} a {thing} in Oslo" for verb in verbs for thing in things][:count]
+
+
+@pytest.mark.parametrize("mentions", [12, 48])
+def test_memories_that_share_a_word_leave_the_last_place_to_the_topic(owner, mentions):
+    plant(owner, *mentions_of_oslo(mentions), "I have a nut allergy", "My left knee is injured")
+    for query, last in (
+        ("Suggest a snack to buy in Oslo", "I have a nut allergy"),
+        ("Plan a workout for my week in Oslo", "My left knee is injured"),
+    ):
+        *others, got = owner.recalled(query)
+        assert (got, len(others)) == (last, 7)
+        assert all("Oslo" in text for text in others)
+
+
+def test_the_place_for_the_topic_is_within_the_bounds_of_the_recall(owner):
+    plant(owner, *mentions_of_oslo(48))
+    plant(owner, "I have a nut allergy", scope="another")
+    plant(owner, "I am vegan", forgotten_at=timezone.now())
+    got = owner.recalled("Suggest a snack to buy in Oslo")
+    assert len(got) == 8 and all("Oslo" in text for text in got)
+
+
 def test_a_rare_word_outweighs_a_common_one(owner):
     plant(owner, *(f"Invoice {n} is paid" for n in range(40)), "The ledger is paid")
     assert owner.recalled("invoice ledger")[0] == "The ledger is paid"
@@ -183,3 +209,12 @@ def test_a_sample_of_a_large_store_still_finds_a_rare_word_and_every_pin(owner, 
     plant(owner, "The ledger is paid", id=last_ids[0])
     plant(owner, "I am left-handed", id=last_ids[1], pinned=True)
     assert owner.recalled("invoice ledger")[:2] == ["I am left-handed", "The ledger is paid"]
+
+
+def test_a_word_that_the_sample_lacks_is_still_the_rarest(owner, monkeypatch):
+    monkeypatch.setattr(census, "SAMPLE", 10)
+    plant(owner, *(f"Invoice {n} is paid" for n in range(20)))
+    plant(owner, "The ledger is paid", id=UUID(int=2**128 - 1))
+    with owner.scope():
+        counted = census.ask_for_census(["invoic", "ledger"], None, whole=False)()
+    assert counted.best_weight == counted.corpus.rarity("ledger") > 5 * counted.corpus.rarity("invoic")

@@ -193,23 +193,26 @@ def _change_of_embedder(ours: EmbedderChoice | None, earliest: int, latest: int)
 
 
 def _choose(query: Query, shortlister: Shortlister, census: Census, token_budget: int, limit: int) -> Choice:
-    seen: list[Match] = []
-
-    def choice_with(more: list[Match]) -> Choice:
-        seen[:] = {match.id: match for match in seen + more}.values() if seen else more
-        ranked = rank(seen, query, census.corpus)
+    def choice_among(matches: list[Match]) -> Choice:
+        ranked = rank(matches, query, census.corpus)
         return Choice(ranked, census.conflicts, token_budget=token_budget, limit=limit)
 
     matches, cut = shortlister.best(query, limit + SPARE)
-    choice = choice_with(matches)
+    choice = choice_among(matches)
     clear_topic = max(query.topics.values(), default=0) >= CLEAR_TOPIC
     if cut and clear_topic and not choice.room and choice.lacks_the_topic():
-        choice = choice_with(shortlister.on_topic(query, FOR_THE_TOPIC))
+        matches = _each_once(matches + shortlister.on_topic(query, FOR_THE_TOPIC))
+        choice = choice_among(matches)
     for _ in range(MAX_LOOKS - 1):
         too_long, left = choice.too_long(), token_budget - choice.spent
         if not (cut and len(too_long) > SPARE // 2 and choice.room and left >= MIN_LINE_TOKENS):
             break
         max_bytes = min(min(len(match.text.encode()) for match in too_long) - 1, left * BYTES_A_TOKEN)
         shorter, cut = shortlister.best(query, limit + SPARE, max_bytes=max_bytes)
-        choice = choice_with(shorter)
+        matches = _each_once(matches + shorter)
+        choice = choice_among(matches)
     return choice
+
+
+def _each_once(matches: list[Match]) -> list[Match]:
+    return list({match.id: match for match in matches}.values())

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 
 import pytest
 from django.db import DataError, connection, transaction
@@ -17,10 +18,8 @@ from memory.recall.retrieve import retrieve
 from tenancy.citus import on_citus
 
 
-@pytest.mark.parametrize("memories", [1, 12])
-def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
-    for number in range(memories):
-        owner.remember(f"Tea chest {number} holds batch {number * 7}")
+@contextmanager
+def recorded():
     statements = []
 
     def record(execute, sql, *rest):
@@ -28,6 +27,14 @@ def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
         return execute(sql, *rest)
 
     with connection.execute_wrapper(record):
+        yield statements
+
+
+@pytest.mark.parametrize("memories", [1, 12])
+def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
+    for number in range(memories):
+        owner.remember(f"Tea chest {number} holds batch {number * 7}")
+    with recorded() as statements:
         assert owner.recalled("tea chest") and owner.recalled("tea chest")
     # The key; then the owner, settings with policy, census, shortlist, trace and audit event.
     # A memory's first use in a day is recorded too.
@@ -40,13 +47,7 @@ def test_a_recall_takes_a_fixed_number_of_statements(owner, memories):
 
 def test_the_columns_read_of_every_memory_come_first_in_its_row(owner):
     owner.remember("I drink green tea")
-    statements = []
-
-    def record(execute, sql, *rest):
-        statements.append(sql)
-        return execute(sql, *rest)
-
-    with connection.execute_wrapper(record):
+    with recorded() as statements:
         owner.retrieve("tea")
     census, shortlist = (sql.partition("UNION ALL")[0] for sql in statements if "lexicon" in sql)
     named = set(re.findall(r"(?<![:\w])\w+", census + shortlist.partition("SELECT ctid")[2]))
